@@ -1,0 +1,102 @@
+"""NumPy idioms for ragged data and lookups, which stand in for a Python loop per word."""
+
+import zlib
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Item = TypeVar("Item", bound=Hashable)
+
+
+def offsets(lengths: Array | Sequence[int]) -> Array:
+    """Where each of some consecutive runs starts, and where the last ends: [2, 3] → [0, 2, 5]."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every index in the ranges, as (which range, index): [5, 1], [7, 2] → [0, 0, 1], [5, 6, 1]."""
+    lengths = ends - starts
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return owner, np.arange(len(owner)) + (starts - offsets(lengths)[:-1])[owner]
+
+
+def changes(values: Array) -> Array:
+    """True wherever a run of equal values begins."""
+    begins = np.ones(len(values), bool)
+    begins[1:] = values[1:] != values[:-1]
+    return begins
+
+
+def rank_in_run(begins: Array) -> Array:
+    """Each item's place in its run, given where runs begin: [T, F, F, T] → [0, 1, 2, 0]."""
+    index = np.arange(len(begins))
+    place: Array = index - np.maximum.accumulate(np.where(begins, index, 0))
+    return place
+
+
+def shifted(values: Array, by: int, group: Array, fill: Any) -> Array:
+    """The value `by` places further on, or `fill` where that leaves the item's group."""
+    index = np.arange(len(values)) + by
+    inside = np.clip(index, 0, max(len(values) - 1, 0))
+    return np.where((index == inside) & (group[inside] == group), values[inside], fill)
+
+
+def nearest(wanted: Array, by: int, group: Array) -> Array:
+    """The index of the next (`by` 1) or previous (-1) wanted item in the same group, or -1."""
+    index = np.where(wanted, np.arange(len(wanted)), len(wanted) if by > 0 else -1)
+    if by > 0:
+        index = np.minimum.accumulate(index[::-1])[::-1]
+    else:
+        index = np.maximum.accumulate(index)
+    index = shifted(np.where(index < len(wanted), index, -1), by, group, -1)
+    return np.where(group[index] == group, index, -1)
+
+
+def find(keys: Array, wanted: Array) -> Array:
+    """The index of each wanted value in the sorted keys, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    index = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[index] == wanted, index, -1)
+
+
+def pick(values: Array, index: Array, fill: Any) -> Array:
+    """`values[index]`, with `fill` where the index is -1."""
+    if not len(values):
+        return np.full(len(index), fill, values.dtype)
+    return np.where(index >= 0, values[index], fill)
+
+
+def distinct(items: Sequence[Item]) -> tuple[list[Item], Array]:
+    """The distinct items in order of appearance, and each item's index among them."""
+    kinds = list(dict.fromkeys(items))
+    index = dict(zip(kinds, range(len(kinds)), strict=True))
+    return kinds, np.fromiter(map(index.__getitem__, items), np.int64, len(items))
+
+
+def checksums(strings: Iterable[str]) -> Array:
+    """A number for each string. Unlike `hash`, it is the same in every process."""
+    return np.fromiter(map(zlib.crc32, map(str.encode, strings)), np.int64)
+
+
+def mix(first: Array, *others: Array | int) -> Array:
+    """One 64-bit key for each combination of integers."""
+    key = first.astype(np.int64)
+    for other in others:
+        key = (key ^ (key >> 29)) * 0x2545F4914F6CDD1D + other + 1
+    return key
+
+
+def unit_rows(vectors: Array) -> Array:
+    """The vectors scaled to length 1; a zero vector stays as it is."""
+    length = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    scaled: Array = vectors / np.maximum(length, 1e-9)[:, None]
+    return scaled
+
+
+def sigmoid(logits: Array) -> Array:
+    probability: Array = 0.5 + 0.5 * np.tanh(logits / 2)
+    return probability

@@ -1,0 +1,1 @@
+"""The schema, connections, migrations and all SQL."""

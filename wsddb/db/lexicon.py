@@ -1,0 +1,28 @@
+"""Reading back what `load` put in WordNet's and Brown's tables."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Table, select
+
+from wsddb.db import schema
+
+
+class Bigrams(NamedTuple):
+    word_tags: list[Any]  # (word, tag, count)
+    tag_pairs: list[Any]  # (previous tag, tag, count)
+    word_pairs: list[Any]  # (previous word, word, tag, previous tag, count)
+
+
+def _rows(connection: Connection, table: Table) -> list[Any]:
+    return list(connection.execute(select(table).order_by(*table.primary_key)))
+
+
+def columns(connection: Connection, table: Table) -> dict[str, tuple[Any, ...]]:
+    """A whole table in the order of its key, by column."""
+    values = list(zip(*_rows(connection, table), strict=True)) or [()] * len(table.c)
+    return dict(zip(table.c.keys(), values, strict=True))
+
+
+def bigrams(connection: Connection) -> Bigrams:
+    tables = (schema.word_tags, schema.tag_pairs, schema.word_pairs)
+    return Bigrams(*(_rows(connection, table) for table in tables))

@@ -1,0 +1,154 @@
+"""Runs, and the storing of their results."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, case, delete, exists, func, insert, select, update
+
+from wsddb.db import dialects
+from wsddb.db.dialects import among, insert_rows
+from wsddb.db.schema import corpora, documents, results, runs, sentences, texts, words
+from wsddb.errors import InputError
+from wsddb.records import Run
+
+LARGEST_ID = 2**31 - 1
+
+
+class Pending(NamedTuple):
+    result: int
+    document: int
+    characters: int
+
+
+class Tally(NamedTuple):
+    words: int
+    senses: int
+    english: bool
+
+
+def add_run(
+    connection: Connection,
+    corpus: int,
+    user: str,
+    method: str,
+    parameters: str,
+    versions: str,
+    all_words: bool,
+) -> int:
+    values = {"method": method, "parameters": parameters, "versions": versions}
+    statement = insert(runs).values(corpus_id=corpus, owner=user, all_words=all_words, **values)
+    return int(connection.execute(statement.returning(runs.c.id)).scalar_one())
+
+
+def add_results(connection: Connection, run: int, document_ids: Iterable[int]) -> None:
+    insert_rows(connection, results, "run_id, document_id", ((run, id) for id in document_ids))
+
+
+def already_done(connection: Connection, ids: list[int], method: str, parameters: str) -> set[int]:
+    """The documents that a run with these settings has stored."""
+    query = (
+        select(results.c.document_id)
+        .join_from(results, runs)
+        .where(
+            among(connection, results.c.document_id, ids),
+            results.c.word_count.is_not(None),
+            runs.c.method == method,
+            runs.c.parameters == parameters,
+        )
+    )
+    return set(connection.scalars(query))
+
+
+def pending(connection: Connection, run: int) -> list[Pending]:
+    query = (
+        select(results.c.id, results.c.document_id, texts.c.characters)
+        .select_from(results.join(documents).join(texts))
+        .where(results.c.run_id == run, results.c.word_count.is_(None))
+        .order_by(results.c.id)
+    )
+    return list(map(Pending._make, connection.execute(query)))
+
+
+def claim(connection: Connection, ids: Sequence[int]) -> set[int]:
+    """Those results that are still to be stored. Whoever else wants them waits for our commit."""
+    query = select(results.c.id).where(
+        among(connection, results.c.id, ids), results.c.word_count.is_(None)
+    )
+    return set(connection.scalars(query.order_by(results.c.id).with_for_update()))
+
+
+def add_sentences(connection: Connection, rows: Iterable[Sequence[Any]]) -> None:
+    insert_rows(connection, sentences, "result_id, number, paragraph, start_char, text", rows)
+
+
+def add_words(connection: Connection, rows: Iterable[Sequence[Any]]) -> None:
+    """The rows are in the order of the table's columns."""
+    insert_rows(connection, words, ", ".join(words.c.keys()), rows)
+
+
+def complete(connection: Connection, tallies: dict[int, Tally]) -> None:
+    rows = [{"result": id, **tally._asdict()} for id, tally in tallies.items()]
+    statement = update(results).where(results.c.id == bindparam("result"))
+    values = {"word_count": bindparam("words"), "sense_count": bindparam("senses")}
+    connection.execute(statement.values(**values), rows)
+
+
+def finish(connection: Connection, run: int) -> None:
+    unfinished = exists().where(results.c.run_id == run, results.c.word_count.is_(None))
+    this = update(runs).where(runs.c.id == run, runs.c.finished_at.is_(None), ~unfinished)
+    connection.execute(this.values(finished_at=func.now()))
+
+
+def _runs(connection: Connection, *conditions: Any) -> Iterator[Run]:
+    u, r = runs.c, results.c
+    query = (
+        select(u.id, corpora.c.name, u.method)
+        .add_columns(case((u.finished_at.is_(None), "unfinished"), else_="finished"))
+        .add_columns(func.count(r.id), func.count(r.word_count))
+        .add_columns(*(func.coalesce(func.sum(each), 0) for each in (r.word_count, r.sense_count)))
+        .add_columns(func.count(case((~r.english, 1))))
+        .add_columns(u.owner, u.started_at, u.finished_at, u.parameters, u.versions)
+        .select_from(runs.join(corpora).outerjoin(results))
+        .where(*conditions)
+        .group_by(u.id, corpora.c.id)
+        .order_by(u.id)
+    )
+    return map(Run._make, connection.execute(query))
+
+
+def runs_in(connection: Connection, corpus: int | None) -> Iterator[Run]:
+    return _runs(connection, *([] if corpus is None else [runs.c.corpus_id == corpus]))
+
+
+def find_run(connection: Connection, run: int | None, *, unfinished: bool = False) -> Run:
+    """The run with this id, or by default the user's latest."""
+    if run is None:
+        mine = select(func.max(runs.c.id)).where(runs.c.owner == dialects.current_user(connection))
+        run = connection.scalar(mine.where(runs.c.finished_at.is_(None)) if unfinished else mine)
+        if run is None:
+            which = "unfinished run" if unfinished else "run"
+            raise InputError(f"You have no {which} here. To see everyone's, run: wsddb list runs")
+    found = next(_runs(connection, runs.c.id == run), None) if 0 < run <= LARGEST_ID else None
+    if found is None:
+        raise InputError(f"There is no run {run}. To see them all, run: wsddb list runs")
+    return found
+
+
+def foreign_documents(connection: Connection, run: int, limit: int) -> list[str]:
+    query = (
+        select(documents.c.name)
+        .join_from(results, documents)
+        .where(results.c.run_id == run, ~results.c.english)
+    )
+    return list(connection.scalars(query.order_by(results.c.id).limit(limit)))
+
+
+def require_own(connection: Connection, run: Run, action: str) -> None:
+    """Row security would silently touch nothing, which is no answer to give a user."""
+    if run.owner != dialects.current_user(connection) and not dialects.owns_database(connection):
+        raise InputError(f"Run {run.id} is {run.owner}'s. Only they can {action} it.")
+
+
+def delete_run(connection: Connection, run: Run) -> None:
+    require_own(connection, run, "delete")
+    connection.execute(delete(runs).where(runs.c.id == run.id))

@@ -1,0 +1,189 @@
+"""A database's address, and transactions on it whose failures come out as clear errors."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from wsddb.db import dialects, schema
+from wsddb.db.datasets import MODELS_VERSION, data_versions
+from wsddb.errors import DatabaseError, InputError
+
+_URL_EXAMPLE = "postgresql://user@host/database"
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where a database is. It prints without its password, also in Dask's logs."""
+
+    url: URL = field(repr=False)
+
+    @classmethod
+    def parse(cls, given: str | os.PathLike[str] | None) -> "Address":
+        """From a URL or a SQLite path; by default `WSDDB_URL`, then the user's data folder."""
+        name = os.fspath(given or os.environ.get("WSDDB_URL") or data_folder() / "wsddb.db")
+        # A mistyped URL or a libpq string must not become a file name: it may hold a password.
+        if not re.search(r"://|^(postgres\w*|sqlite)(\+\w+)?:|password\s*=|:[^/\\]*@", name):
+            return cls(URL.create("sqlite", database=str(Path(name).expanduser().absolute())))
+        try:
+            url = make_url(name)
+        except (ArgumentError, ValueError):
+            raise InputError(f"The database URL is malformed. Write {_URL_EXAMPLE}") from None
+        if url.get_backend_name() == "sqlite":
+            if url.database in {None, "", ":memory:"}:
+                raise InputError("A SQLite database must be a file: give its path.")
+            return cls.parse(url.database)
+        if url.get_backend_name() not in {"postgres", "postgresql"}:
+            raise InputError(f"wsddb works on SQLite and PostgreSQL. Give a path or {_URL_EXAMPLE}")
+        if "@" in f"{url.host}{url.database}{''.join(url.query)}":
+            raise InputError("The database URL has a stray '@'. In a password, write it as %40.")
+        return cls(url)
+
+    def __repr__(self) -> str:
+        if path := dialects.sqlite_file(self.url):
+            return str(path)
+        url = self.url
+        return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
+
+
+def data_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("wsddb", appauthor=False)
+
+
+class Store:
+    """A pool of connections to one database. Threads may share it."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self.file = dialects.sqlite_file(address.url)
+        self._engine = dialects.make_engine(address.url)
+        self._checked = self._loaded = False
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @cached_property
+    def user(self) -> str:
+        with self._transaction(write=False) as connection:
+            return dialects.current_user(connection)
+
+    def revision(self) -> str | None:
+        """The schema's revision, or None for an empty database. Changes nothing."""
+        if self.file and not self.file.exists():
+            return None
+        with self._transaction(write=False) as connection:
+            return self.revision_in(connection)
+
+    def is_loaded(self) -> bool:
+        """Whether the schema and the models are those that this release works with."""
+        if not self._loaded and self.revision() == schema.REVISIONS[-1]:
+            with self.reading() as connection:
+                self._loaded = data_versions(connection).get("models") == MODELS_VERSION
+        return self._loaded
+
+    def require_loaded(self) -> None:
+        self._check_schema()
+        if not self.is_loaded():
+            raise DatabaseError(
+                f"{self.address} lacks the data that this release needs. "
+                "Its owner must run: wsddb load"
+            )
+
+    def revision_in(self, connection: Connection) -> str | None:
+        tables = dialects.table_names(connection)
+        if not tables:
+            return None
+        if "wsddb_version" not in tables:
+            raise DatabaseError(
+                f"{self.address} is not a wsddb database: it holds other tables. "
+                "Name a new or empty one with --db."
+            )
+        found = connection.exec_driver_sql("SELECT version_num FROM wsddb_version").scalar()
+        if found is not None and found not in schema.REVISIONS:
+            raise DatabaseError(
+                f"{self.address} has a newer schema ({found}) than this wsddb knows. Upgrade wsddb."
+            )
+        return None if found is None else str(found)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        self._check_schema()
+        with self._transaction(write=False) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        self._check_schema()
+        with self._transaction(write=True) as connection:
+            yield connection
+
+    @contextmanager
+    def changing_schema(self) -> Iterator[Connection]:
+        """A write transaction that no other load or migration runs beside."""
+        self.revision()  # somebody else's database must not even have its settings changed
+        if self.file:
+            try:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise DatabaseError(f"Cannot create {self.file}: {error.strerror}.") from None
+        with self._translating(), self._engine.connect() as connection:
+            dialects.prepare_for_schema(connection)
+            dialects.begin(connection, write=True)
+            dialects.lock(connection, dialects.SCHEMA_LOCK)
+            yield connection
+            connection.commit()
+
+    def _check_schema(self) -> None:
+        if self._checked:
+            return
+        revision = self.revision()
+        if revision is None:
+            raise DatabaseError(f"{self.address} holds no wsddb data yet. Run: wsddb load")
+        if revision != schema.REVISIONS[-1]:
+            raise DatabaseError(
+                f"{self.address} has an older schema. Its owner can upgrade it with: wsddb load"
+            )
+        self._checked = True
+
+    @contextmanager
+    def _transaction(self, *, write: bool) -> Iterator[Connection]:
+        with self._translating(), self._engine.connect() as connection:
+            dialects.begin(connection, write=write)
+            yield connection
+            if write:
+                connection.commit()
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            raise DatabaseError(self._describe(getattr(error, "orig", error))) from None
+
+    def _describe(self, error: Exception) -> str:
+        cause = " ".join(str(error).split("\n")[0].split()).rstrip(".")
+        code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorname", None)
+        remedy = _REMEDIES.get(code or "", "")
+        if not code and type(error).__name__ in {"OperationalError", "ConnectionTimeout"}:
+            remedy = "Check that the server is running, and the URL's host, user and password."
+        return f"{self.address}: {cause}. {remedy}".strip()
+
+
+_FREE_SPACE = "Free some disk space and try again; what was stored is intact."
+_REMEDIES = {
+    "42501": "Your role may not do that. The database's owner gives access with: wsddb grant",
+    "53100": _FREE_SPACE,
+    "SQLITE_FULL": _FREE_SPACE,
+    "SQLITE_IOERR_WRITE": _FREE_SPACE,
+    "SQLITE_NOTADB": "Name a wsddb database, or a new file, with --db.",
+    "SQLITE_CANTOPEN": "Check that the path names a file in a folder that you may write to.",
+    "SQLITE_BUSY": "Another program holds the write lock; try again when it has finished.",
+}

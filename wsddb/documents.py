@@ -1,0 +1,42 @@
+"""A document as it is read and stored, before any analysis."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+PARTS_OF_SPEECH = "nvar"
+
+# What a given token's `pos` can be besides one of PARTS_OF_SPEECH.
+PROPER_NOUN = "proper"
+UNTAGGED = "untagged"
+FUNCTION_WORD = "function"
+
+
+class Token(NamedTuple):
+    """A token that came with the file."""
+
+    start: int
+    end: int
+    lemma: str | None
+    pos: str
+    id: str | None = None
+    keys: Sequence[str] = ()  # the gold senses, in SemCor
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Tokens and sentences that came with the file, which the analysis must respect."""
+
+    sentences: Sequence[int]  # where each one starts
+    tokens: Sequence[Token]
+    conllu: str | None = None  # the file's own lines, kept so that they can be written back
+
+
+@dataclass(frozen=True)
+class Document:
+    """A named text, with metadata that searches can filter and group on."""
+
+    name: str
+    text: str
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    annotation: Annotation | None = None

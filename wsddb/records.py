@@ -1,0 +1,269 @@
+"""What wsddb hands back. A field's name is also its column's in CSV and JSON Lines."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from wsddb.errors import InputError, missing_extra
+
+if TYPE_CHECKING:
+    import pandas
+
+Row = TypeVar("Row", bound=tuple[Any, ...], covariant=True)
+
+
+class Listing(Generic[Row]):
+    """Rows that are read from the database afresh, and a few at a time, on each iteration."""
+
+    def __init__(self, columns: Sequence[str], rows: Callable[[], Iterable[Row]]) -> None:
+        self.columns = tuple(columns)
+        self._rows = rows
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows())
+
+    def frame(self) -> "pandas.DataFrame":
+        try:
+            import pandas
+        except ImportError:
+            raise missing_extra("pandas", "A data frame") from None
+        return pandas.DataFrame(list(self), columns=list(self.columns))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """Which stored words a question is about. By default, each document's latest run."""
+
+    corpus: str | None = None
+    run: int | None = None
+    document: str | None = None
+    where: Mapping[str, str] = field(default_factory=dict)  # metadata
+    min_confidence: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise InputError(f"A confidence is from 0 to 1, not {self.min_confidence:g}.")
+
+
+class Word(NamedTuple):
+    document: str
+    start: int
+    end: int
+    text: str
+    lemma: str
+    pos: str
+    sense_key: str | None
+    synset: str | None
+    gloss: str | None
+    supersense: str | None
+    score: float | None
+    confidence: float | None
+    reason: str | None  # why there is no sense
+    sentence_number: int
+    instance_id: str | None
+    alternatives: str | None  # the next best sense keys, if more than the top one was asked for
+
+
+class Sense(NamedTuple):
+    sense: str  # as in "bank.n.02"
+    sense_key: str
+    synset: str
+    offset: str
+    supersense: str
+    synonyms: str
+    gloss: str
+
+
+class SenseCount(NamedTuple):
+    group: str | None
+    sense: str
+    occurrences: int
+    share: float  # of the group's occurrences in this listing
+    documents: int
+    sense_key: str
+    synset: str
+    gloss: str
+
+
+class Line(NamedTuple):
+    """A concordance line."""
+
+    document: str
+    start: int
+    left: str
+    text: str
+    right: str
+    sense: str
+    confidence: float | None
+    corpus: str
+    run: int
+
+
+class KeyConcept(NamedTuple):
+    concept: str
+    occurrences: int
+    reference_occurrences: int
+    log_ratio: float
+    log_likelihood: float
+    gloss: str | None
+
+
+class Difference(NamedTuple):
+    document: str
+    start: int
+    text: str
+    first: str | None
+    second: str | None
+    first_gloss: str | None
+    second_gloss: str | None
+    sentence: str
+
+
+class Verdict(NamedTuple):
+    """One sense for all of a word's occurrences in a document."""
+
+    document: str
+    lemma: str
+    sense: str
+    score: float
+    occurrences: int
+    sense_key: str
+    synset: str
+    gloss: str
+
+
+class Candidate(NamedTuple):
+    rank: int
+    sense: str
+    score: float
+    sense_key: str
+    gloss: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    method: str
+    word: Word
+    sentence: str
+    candidates: Sequence[Candidate]
+    picture: str | None  # for `graph`, the word's part of the DAG as SVG
+
+
+class Run(NamedTuple):
+    id: int
+    corpus: str
+    method: str
+    status: str  # "finished" or "unfinished"
+    documents: int
+    documents_done: int
+    words: int
+    with_sense: int
+    not_english: int  # documents
+    owner: str
+    started_at: datetime
+    finished_at: datetime | None
+    parameters: str  # JSON
+    versions: str  # JSON
+
+    @property
+    def targets(self) -> list[str]:
+        """The words that the run was restricted to, if any."""
+        return list(json.loads(self.parameters)["targets"])
+
+
+class Corpus(NamedTuple):
+    name: str
+    documents: int
+    runs: int
+    owner: str
+    created_at: datetime
+
+
+class StoredDocument(NamedTuple):
+    id: int
+    corpus: str
+    name: str
+    version: int
+    characters: int
+    english: bool | None
+    metadata: str  # JSON
+    owner: str
+    added_at: datetime
+
+
+class Dataset(NamedTuple):
+    name: str
+    version: str
+    details: str
+    loaded_by: str
+    loaded_at: datetime
+
+
+class Doubt(NamedTuple):
+    """A row of the CSV on which corrections are made."""
+
+    text: str
+    sentence: str
+    sense: str
+    gloss: str
+    confidence: float | None
+    correction: str
+    note: str
+    choices: str
+    document: str
+    start: int
+    run: int
+    document_id: int
+
+
+class Correction(NamedTuple):
+    corpus: str
+    document: str
+    start: int
+    text: str
+    sense_key: str | None
+    synset: str | None
+    author: str
+    made_at: datetime
+    note: str | None
+    superseded: bool
+
+
+class Accuracy(NamedTuple):
+    """Percentages, except for `items` and `calibration_error`."""
+
+    system: str
+    pos: str
+    items: int
+    precision: float
+    recall: float
+    coverage: float
+    f1: float
+    f1_low: float
+    f1_high: float
+    top_two: float
+    supersense: float
+    calibration_error: float | None
+
+
+class Finding(NamedTuple):
+    table: str
+    row: str
+    measure: str
+    published: float | None
+    measured: float | None
+
+
+class Threshold(NamedTuple):
+    min_confidence: float
+    precision: float | None
+    coverage: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    accuracy: Listing[Accuracy]
+    thresholds: Listing[Threshold]
