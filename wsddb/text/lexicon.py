@@ -1,0 +1,76 @@
+"""The part of WordNet that analysis and scoring need, as arrays that load in milliseconds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wsddb.arrays import Array, ranges
+from wsddb.documents import PARTS_OF_SPEECH
+
+NOUN, VERB, ADJECTIVE, ADVERB = range(len(PARTS_OF_SPEECH))
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """An *entry* is a lemma with one part of speech, numbered `4 * lemma + pos`; -1 is none."""
+
+    lemmas: list[str]  # sorted, with WordNet's underscores
+    first_sense: Array  # by entry: its senses' ids run from here to the next entry's first
+    synset: Array  # by sense
+    capitalised: Array  # by sense: WordNet spells it with a capital
+    acronym: Array  # by sense: with nothing but capitals
+    tag_count: Array  # by sense
+    supersense: Array  # by synset
+    irregular_forms: list[str]  # "form pos lemma"
+    stop_words: list[str]
+
+    @cached_property
+    def lemma_ids(self) -> dict[str, int]:
+        return dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
+
+    @cached_property
+    def sense_counts(self) -> Array:
+        """By entry."""
+        return np.diff(self.first_sense)
+
+    @cached_property
+    def entry_of_sense(self) -> Array:
+        return np.repeat(np.arange(len(self.sense_counts)), self.sense_counts)
+
+    @cached_property
+    def ambiguous(self) -> Array:
+        """The senses of the entries that have several. The ranker keeps statistics for no others."""
+        return np.flatnonzero(np.repeat(self.sense_counts > 1, self.sense_counts))
+
+    @cached_property
+    def ambiguous_row(self) -> Array:
+        """By sense: its index in `ambiguous`, or -1."""
+        row = np.full(len(self.synset), -1, np.int32)
+        row[self.ambiguous] = np.arange(len(self.ambiguous))
+        return row
+
+    @cached_property
+    def usual_supersense(self) -> Array:
+        """By entry: the supersense of its first sense."""
+        return self.supersense.take(self.synset.take(self.first_sense[:-1], mode="clip"))
+
+    def entry(self, lemma: str, pos: int) -> int:
+        entry = 4 * self.lemma_ids.get(lemma, -1) + pos
+        return entry if entry >= 0 and self.sense_counts[entry] else -1
+
+    def senses(self, entry: int) -> slice:
+        return slice(self.first_sense[entry], self.first_sense[entry + 1])
+
+    def senses_of(self, entries: Array) -> tuple[Array, Array]:
+        """Every sense of the entries in WordNet's order, as (index in `entries`, sense)."""
+        start = self.first_sense[entries]
+        return ranges(start, np.where(entries >= 0, self.first_sense[entries + 1], start))
+
+    def frequency(self, entry: int) -> int:
+        return sum(self.tag_count[self.senses(entry)].tolist())
+
+    def count_senses(self, entries: Array, having: Array) -> Array:
+        """How many of each entry's senses have a property, which is given by sense."""
+        owner, sense = self.senses_of(entries)
+        return np.bincount(owner[having[sense]], minlength=len(entries))

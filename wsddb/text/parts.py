@@ -1,0 +1,54 @@
+"""Cutting a long document into parts, so that memory does not grow with its length."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wsddb.documents import Annotation, Document
+
+PART_CHARACTERS = 400_000
+
+# The places to cut, best first. Each pattern's greedy start finds the last such place.
+_CUTS = [
+    re.compile(f".*{place}", re.DOTALL)
+    for place in (r"(?:\n[ \t\r]*\n|\r[ \t]*\r)", r"[.!?][\"'”’]?\s", r"\s")
+]
+
+
+class Part(NamedTuple):
+    offset: int  # in the document
+    text: str
+    annotation: Annotation | None  # with offsets in the part
+
+
+def parts(document: Document) -> Iterator[Part]:
+    """At least one part, also for an empty document."""
+    text, start = document.text, 0
+    while True:
+        end = len(text) if len(text) - start <= PART_CHARACTERS * 1.2 else _cut(document, start)
+        yield Part(start, text[start:end], _slice(document.annotation, start, end))
+        if end == len(text):
+            return
+        start = end
+
+
+def _cut(document: Document, start: int) -> int:
+    limit = start + PART_CHARACTERS
+    if annotation := document.annotation:
+        for starts in (annotation.sentences, [token.start for token in annotation.tokens]):
+            before = bisect_right(starts, limit)
+            if before and starts[before - 1] > start:
+                return starts[before - 1]
+    places = (cut.match(document.text, start + PART_CHARACTERS // 2, limit) for cut in _CUTS)
+    return next((place.end() for place in places if place), limit)
+
+
+def _slice(annotation: Annotation | None, start: int, end: int) -> Annotation | None:
+    if annotation is None:
+        return None
+    first, last = (bisect_left(annotation.tokens, at, key=lambda t: t.start) for at in (start, end))
+    tokens = annotation.tokens[first:last]
+    if start:
+        tokens = [t._replace(start=t.start - start, end=t.end - start) for t in tokens]
+    return Annotation([at - start for at in annotation.sentences if start <= at < end], tokens)

@@ -1,0 +1,169 @@
+"""Finding WordNet's multiword entries in text, and judging whether they are meant."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wsddb.arrays import Array, checksums, find, mix, nearest, pick, ranges, sigmoid
+from wsddb.text import tags
+from wsddb.text.lexicon import NOUN, VERB, Lexicon
+from wsddb.text.spelling import CAPITAL, UPPER
+from wsddb.text.tagger import Tagging
+from wsddb.text.tokens import Tokens
+
+# WordNet's "make_up_one's_mind" and "enjoy_oneself" are indexed under these pronouns.
+ANY_POSSESSIVE, ANY_REFLEXIVE = "his", "oneself"
+_PARTICLES = frozenset("up down out off on in over back away around apart aside through".split())
+PRIOR = 1.0  # log odds of a match about which SemCor says nothing
+_LONGEST_OBJECT = 5  # tokens between a verb and its particle
+
+
+@dataclass(frozen=True)
+class PhraseIndex:
+    """A trie of phrases, flattened to sorted keys. A key is its words' checksums, mixed in turn."""
+
+    prefixes: Array
+    keys: Array
+    entries: Array
+
+
+@dataclass(frozen=True)
+class PhraseEvidence:
+    """A logistic model of whether SemCor's annotators took a match for the phrase."""
+
+    features: Array  # sorted keys
+    weights: Array
+
+
+class Matches(NamedTuple):
+    first: Array  # tokens
+    last: Array
+    entry: Array
+    split: Array  # a phrasal verb with its object between `first` and `last`
+
+    def where(self, chosen: Array) -> "Matches":
+        return Matches(*(column[chosen] for column in self))
+
+
+def find_matches(
+    index: PhraseIndex, lexicon: Lexicon, tokens: Tokens, tagging: Tagging, entry: Array
+) -> Matches:
+    """Every place where the words of a phrase occur, inflected as its part of speech allows."""
+    kinds, kind = np.unique(np.maximum(entry, 0) // 4, return_inverse=True)
+    lemma = checksums(lexicon.lemmas[each] for each in kinds.tolist())[kind]
+    verb = tagging.among(tags.VERBS) & (entry >= 0)
+    possessive, reflexive = checksums([ANY_POSSESSIVE, ANY_REFLEXIVE])
+    other_form = np.select(
+        [
+            (entry >= 0) & (entry % 4 == NOUN),
+            tagging.among({"pp$"}),
+            tagging.among({"ppl", "ppls"}),
+        ],
+        [lemma, possessive, reflexive],
+        tokens.checksum,
+    )
+    varies = other_form != tokens.checksum
+    inflected = verb & (entry % 4 == VERB) & (lemma != tokens.checksum)
+
+    # Grow all matches a word at a time. One that starts with an inflected verb must be a verb.
+    starts = [np.arange(len(tokens)), np.flatnonzero(varies), np.flatnonzero(inflected)]
+    forms = (tokens.checksum, other_form, lemma)
+    first = np.concatenate(starts)
+    key = np.concatenate([form[start] for form, start in zip(forms, starts, strict=True)])
+    verbal = np.arange(len(first)) >= len(first) - len(starts[2])
+    last, continues = first, tokens.beside(np.ones(len(tokens), bool), 1)
+    found = [_split_verbs(index, tokens, tagging, np.where(verb & (entry % 4 == VERB), lemma, -1))]
+    while len(first):
+        alive = np.flatnonzero(continues[last] & (find(index.prefixes, key) >= 0))
+        varied = alive[varies[last[alive] + 1]]
+        word = np.concatenate([tokens.checksum[last[alive] + 1], other_form[last[varied] + 1]])
+        alive = np.concatenate([alive, varied])
+        first, last, verbal, key = (
+            first[alive],
+            last[alive] + 1,
+            verbal[alive],
+            mix(key[alive], word),
+        )
+        match, phrase = _look_up(index, key)
+        fits = np.where(phrase % 4 == VERB, verb[first[match]], ~verbal[match])
+        whole = Matches(first[match], last[match], phrase, np.zeros(len(match), bool))
+        found.append(whole.where(fits))
+    return Matches(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _look_up(index: PhraseIndex, key: Array) -> tuple[Array, Array]:
+    match, at = ranges(np.searchsorted(index.keys, key), np.searchsorted(index.keys, key, "right"))
+    return match, index.entries[at].astype(np.int64)
+
+
+def _split_verbs(
+    index: PhraseIndex, tokens: Tokens, tagging: Tagging, verb_lemma: Array
+) -> Matches:
+    """Verb, short object, particle: "looked the word up", but not "pushed the cart up the hill"."""
+    noun_phrase = tagging.among(tags.NOUN_PHRASE | tags.OBJECT_PRONOUNS)
+    takes_object = tokens.beside(noun_phrase | tokens.among({"of"}), 1)
+    takes_object &= ~tokens.beside(tagging.among({"nr"}), 1)  # "picked it up yesterday"
+    ends_object = tagging.among(tags.NOUNS | tags.OBJECT_PRONOUNS | {"dt", "dts", "abn"})
+    particle = np.flatnonzero(
+        tokens.among(_PARTICLES)
+        & ~takes_object
+        & tokens.beside(ends_object, -1)
+        & (~tagging.among({"in"}) | tokens.beside(tagging.among({".", ",", "cc"}), 1, True))
+    )
+    verb = nearest(~noun_phrase, -1, tokens.sentence)[particle]
+    near = (pick(verb_lemma, verb, -1) >= 0) & (particle - verb <= _LONGEST_OBJECT + 1)
+    verb, particle = verb[near], particle[near]
+    match, phrase = _look_up(index, mix(verb_lemma[verb], tokens.checksum[particle]))
+    matches = Matches(verb[match], particle[match], phrase, np.ones(len(match), bool))
+    return matches.where(phrase % 4 == VERB)
+
+
+def features(matches: Matches, lexicon: Lexicon, tokens: Tokens, tagging: Tagging) -> Array:
+    """Keys for what bears on whether each match is meant; one row for each kind of key."""
+    first, last, entry, split = matches
+    pos = entry % 4
+    particle = tagging.names.index("rp") if "rp" in tagging.names else 0
+    first_tag, last_tag = tagging.tag[first], np.where(split, particle, tagging.tag[last])
+    before, after = tokens.beside(tagging.tag, -1, 0)[first], tokens.beside(tagging.tag, 1, 0)[last]
+    capitals = np.isin(tokens.shape[first], (CAPITAL, UPPER))
+    capitals &= np.isin(tokens.shape[last], (CAPITAL, UPPER))
+    proper = lexicon.count_senses(entry, ~lexicon.capitalised) == 0
+    kinds, kind = np.unique(entry // 4, return_inverse=True)
+    hyphenated = np.array(["-" in lexicon.lemmas[each] for each in kinds.tolist()], bool)[kind]
+    described = [
+        (pos, np.where(split, 2, np.minimum(last - first + 1, 4))),
+        (pos, first_tag),
+        (pos, last_tag),
+        (pos, first_tag, last_tag),
+        (pos, last_tag, after),
+        (pos, first_tag, before),
+        (pos, proper, capitals),
+        (pos, hyphenated),
+        # "looked up" is often literal, which says nothing of "looked the word up".
+        (entry, split),
+        (entry, split, last_tag),
+        (entry, split, after),
+    ]
+    return np.stack([mix(*parts, number) for number, parts in enumerate(described)])
+
+
+def probabilities(evidence: PhraseEvidence, keys: Array) -> Array:
+    weights = pick(evidence.weights, find(evidence.features, keys.ravel()), 0)
+    return sigmoid(weights.reshape(keys.shape).sum(0) + PRIOR)
+
+
+def longest_first(matches: Matches, probability: Array) -> Array:
+    """The indices of the matches to keep where they overlap: the longest, then the likeliest."""
+    length = np.where(matches.split, 1, matches.last - matches.first)
+    order = np.lexsort((matches.entry, matches.first, -probability.round(4), -length))
+    taken: set[int] = set()
+    kept = []
+    for match, first, last, _, split in zip(
+        order.tolist(), *(column[order].tolist() for column in matches), strict=True
+    ):
+        covered = (first, last) if split else range(first, last + 1)
+        if taken.isdisjoint(covered):
+            taken.update(covered)
+            kept.append(match)
+    return np.array(kept, np.int64)

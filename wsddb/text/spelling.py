@@ -1,0 +1,139 @@
+"""Cutting a run of non-blank characters into tokens, each under the spelling that Brown uses."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+LOWER, CAPITAL, UPPER, UNCASED = range(4)  # the shapes of a token
+ADDRESS = "<address>"  # stands for a URL, e-mail address, path, handle or endless string
+LONGEST_WORD = 64
+
+TITLES = frozenset(
+    """mr mrs ms mx dr prof rev hon sr jr st gen col maj capt cpt lt sgt adm gov sen rep pres
+    messrs mme mlle fr""".split()
+)
+_ABBREVIATIONS = TITLES | frozenset(
+    """mt ft etc vs cf viz inc corp co ltd bros dept univ ave blvd rd vol vols pp ch approx est
+    jan feb apr jun jul aug sep sept oct nov dec tues thurs fri calif fla oz lb lbs al eq ibid
+    esq""".split()
+)
+# Also ordinary words, so the full stop is theirs only if a number follows: "No. 5", "fig. 2".
+BEFORE_NUMBERS = frozenset("no nos fig figs art sec chap mar p".split())
+
+_HIDDEN = "\u0300-\u036f\xad\u200b-\u200d\u2060\ufeff"  # accents and invisible characters
+_LETTERS = rf"[^\W_]+(?:[{_HIDDEN}]+[^\W_]*)*"
+_HYPHEN = r"[-‐‑]\s*|(?<=\xad)\s+"
+_PIECE = re.compile(
+    rf"""(?P<address>
+        (?:[a-z]{{2,9}}://|www\.|mailto:|[@\#](?=[^\W\d])|(?<![\w/])~?/(?=\w+/))[^\s<>"”]*[\w/]
+        | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+        | [\w.-]{{1,64}}\.(?:com|org|net|edu|gov|io|uk|html?|txt|pdf|csv|py|json)\b(?:/\S*\w)?)
+      | (?P<word>
+        (?:[^\W\d_]{{1,2}}\.){{2,}}(?![^\W_]) | (?:[^\W\d_]\.)+[^\W\d_](?![^\W_])
+        | \d+(?:[.,:/]\d+)+
+        | (?<![^\W_])['’](?:s|re|ve|ll|d|m)(?![^\W_])
+        | {_LETTERS}(?:(?:{_HYPHEN}|['’`´&]){_LETTERS})*)
+      | (?P<mark>\.{{2,}}|[-–—―]+|``|''|[.,;:!?…"“”„«»'‘’`()\[\]{{}}%&])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_CLITIC = re.compile(r"(?<=.)(?:n['’ʼ`´]t|['’ʼ`´](?:s|re|ve|ll|d|m)|(?<=^can)not)$", re.IGNORECASE)
+_PART = re.compile(rf"{_LETTERS}(?:['’`´&]{_LETTERS})*")
+_CLIPPED = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}  # before "n't"
+_PREFIXES = frozenset("anti co de ex mid multi non pre pro re semi sub un".split())
+_PLAIN = str.maketrans(
+    {"’": "'", "ʼ": "'", "`": "'", "´": "'", "‐": "-", "‑": "-", "æ": "ae", "œ": "oe", "ß": "ss"}
+)
+_MARKS = {"…": "...", "[": "(", "{": "(", "]": ")", "}": ")", "%": "percent", "&": "and"}
+_QUOTES = frozenset(["``", "''", *"\"“”„«»'‘’`"])
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    word: str  # lower case, without accents or ligatures
+    shape: int
+
+
+def plain(spelling: str) -> str:
+    """The word as a dictionary would list it: "Naïve" → "naive", "ofﬁce" → "office"."""
+    word = spelling.lower()
+    if not word.isascii():
+        letters = unicodedata.normalize("NFKD", word.translate(_PLAIN)).lower()
+        word = "".join(c for c in letters if unicodedata.category(c) not in {"Mn", "Cf"})
+    return word if word.isalnum() else "".join(word.split()).replace("`", "'")
+
+
+def lemma_form(written: str) -> str:
+    """A word or phrase spelled as WordNet's index would: "New\\nYork" → "new_york"."""
+    return "_".join(map(plain, written[:200].replace("_", " ").split()))
+
+
+def shape_of(spelling: str) -> int:
+    if spelling[0].isupper():
+        return UPPER if spelling.isupper() and len(spelling.rstrip(".")) > 1 else CAPITAL
+    return LOWER if spelling[0].isalpha() else UNCASED
+
+
+def split_clitic(spelling: str) -> list[Piece]:
+    """A word, with a contraction or possessive as a token of its own: "won't" → will, n't."""
+    clitic = _CLITIC.search(spelling)
+    if not clitic:
+        return [Piece(0, len(spelling), plain(spelling), shape_of(spelling))]
+    *others, host = split_clitic(spelling[: clitic.start()])
+    ending = plain(clitic.group())
+    if ending == "n't":
+        host = host._replace(word=_CLIPPED.get(host.word, host.word))
+    return [*others, host, Piece(*clitic.span(), ending, UNCASED)]
+
+
+def cut(chunk: str, known: Callable[[str], bool]) -> list[Piece]:
+    """The tokens in a chunk. Symbols and emoji make none, so the tagger sees ordinary prose."""
+    if len(chunk) <= LONGEST_WORD and chunk.isalpha() and chunk.lower() != "cannot":
+        return [Piece(0, len(chunk), plain(chunk), shape_of(chunk))]
+    pieces: list[Piece] = []
+    for match in _PIECE.finditer(chunk):
+        start, end = match.span()
+        if match.lastgroup == "address" or end - start > LONGEST_WORD:
+            pieces.append(Piece(start, end, ADDRESS, UNCASED))
+        elif match.lastgroup == "word":
+            for piece in _cut_word(match.group(), known):
+                pieces.append(Piece(piece.start + start, piece.end + start, *piece[2:]))
+        elif match.group() == "." and pieces and _takes_full_stop(pieces[-1], start):
+            pieces[-1] = pieces[-1]._replace(end=end, word=pieces[-1].word + ".")
+        else:
+            pieces.append(Piece(start, end, _mark(chunk, start, end), UNCASED))
+    return pieces
+
+
+def _cut_word(spelling: str, known: Callable[[str], bool]) -> list[Piece]:
+    host, *clitics = split_clitic(spelling)
+    if clitics and clitics[0].word == "'d" and not known(host.word):  # "compell'd", "lov'd"
+        return [host._replace(end=len(spelling), word=host.word + "ed")]
+    if "-" not in host.word or known(host.word):
+        return [host, *clitics]
+    broken = any(map(str.isspace, spelling))  # across two lines
+    if broken and known(host.word.replace("-", "")):
+        return [host._replace(word=host.word.replace("-", "")), *clitics]
+    parts = [
+        Piece(*part.span(), plain(part.group()), shape_of(part.group()))
+        for part in _PART.finditer(spelling, 0, host.end)
+    ]
+    return [part for part in parts[:-1] if part.word not in _PREFIXES] + parts[-1:] + clitics
+
+
+def _takes_full_stop(piece: Piece, position: int) -> bool:
+    initial = len(piece.word) == 1 and piece.shape == CAPITAL and piece.word != "i"
+    return piece.end == position and (initial or piece.word in _ABBREVIATIONS)
+
+
+def _mark(chunk: str, start: int, end: int) -> str:
+    mark = chunk[start:end]
+    if mark in _QUOTES:
+        if mark in "'’" and chunk[start - 1 : start] in {"s", "S"}:
+            return "'"  # perhaps a plural's possessive; the tagger decides
+        opens = mark in {"``", "“", "„", "«", "‘"} or chunk[end : end + 1].isalnum()
+        return "``" if opens else "''"
+    if mark[0] in "-–—―":
+        return "--"
+    return "..." if mark.startswith("..") else _MARKS.get(mark, mark)
