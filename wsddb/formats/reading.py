@@ -1,0 +1,27 @@
+"""The options for reading files."""
+
+import os
+from dataclasses import dataclass
+
+from wsddb.errors import InputError
+
+FORMATS = ("text", "markdown", "html", "csv", "jsonl", "conllu", "xml")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read files."""
+
+    format: str | None = None  # by default, from each file's suffix
+    encoding: str | None = None
+    text_column: str = "text"
+    id_column: str | None = None  # by default `id` if there is one, else the row's number
+    metadata: str | os.PathLike[str] | None = None  # a CSV with a row for each file
+
+    def __post_init__(self) -> None:
+        if self.format not in {None, *FORMATS}:
+            raise InputError(f"'{self.format}' is no input format. Choose: {', '.join(FORMATS)}.")
+        try:
+            b"\0\0\0\0".decode(self.encoding or "utf-8", "ignore")
+        except LookupError:
+            raise InputError(f"'{self.encoding}' is no encoding. Try utf-8 or cp1252.") from None
