@@ -1,0 +1,1 @@
+"""Getting WordNet, Brown and SemCor, and turning them into tables and models."""

@@ -1,0 +1,85 @@
+"""The materials that models are built from, each made when it is first needed."""
+
+from functools import cached_property
+from importlib.resources.abc import Traversable
+
+import numpy as np
+from sqlalchemy import Connection
+
+from wsddb import relations
+from wsddb.arrays import Array
+from wsddb.db.lexicon import bigrams
+from wsddb.db.links import neighbourhoods
+from wsddb.load import labelled, tagger
+from wsddb.load.inventory import Inventory
+from wsddb.load.ranker.knowledge import Knowledge, counts
+from wsddb.load.ranker.statistics import StatisticsBuilder
+from wsddb.load.semcor import all_words_tagged, read_semcor
+from wsddb.load.usage import learn_usage
+from wsddb.methods.lesk import Glosses, Terms, bags
+from wsddb.progress import Progress
+from wsddb.text.analysis import Analyser, Reader
+from wsddb.text.morphology import Morphology
+from wsddb.text.parts import Part
+
+
+class Materials:
+    """Reads all that it needs from the database at once, so the connection may then be closed."""
+
+    def __init__(self, connection: Connection, semcor: Traversable, progress: Progress) -> None:
+        self._progress = progress
+        progress.step("Estimating the tagger")
+        self.inventory = Inventory.read(connection)
+        lexicon, synsets = self.inventory.lexicon, self.inventory.synsets["id"]
+        self.reader = Reader(lexicon, tagger.estimate(bigrams(connection), Morphology(lexicon)))
+        every_kind = relations.mask(relations.KINDS)
+        origin, other, distance = neighbourhoods(connection, synsets, 1, every_kind)
+        self._links = counts(origin[distance > 0], other[distance > 0], (len(synsets),) * 2)
+        progress.step("Reading SemCor")
+        self.documents = read_semcor(semcor)
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        self._progress.step("Learning lemmas, phrases and names from SemCor")
+        return Analyser(self.reader, learn_usage(self.reader, self.inventory, self.documents))
+
+    @cached_property
+    def semcor(self) -> labelled.Labelled:
+        return labelled.label_semcor(self.analyser, self.inventory, self.documents)
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        analyser, inventory = self.analyser, self.inventory
+        self._progress.step("Analysing WordNet's glosses")
+        definitions = analyser.analyse([Part(0, text, None) for text in inventory.synsets["gloss"]])
+        examples = labelled.label_examples(analyser, inventory)
+        return Knowledge(inventory, self._links, definitions, examples, self.semcor.analysis)
+
+    @cached_property
+    def statistics(self) -> StatisticsBuilder:
+        knowledge = self.knowledge
+        self._progress.step("Building the ranker's statistics")
+        return StatisticsBuilder(knowledge)
+
+    def glosses(self) -> Glosses:
+        knowledge, terms = self.knowledge, Terms(self.reader)
+        definitions, examples = knowledge.definitions.tokens, knowledge.examples.analysis.tokens
+        exemplified = np.array(self.inventory.examples["synset_id"], int)[examples.text]
+        synset = np.concatenate([definitions.text, exemplified])
+        return Glosses(
+            bags(
+                synset, np.concatenate([terms.of(definitions), terms.of(examples)]), knowledge.shape
+            )
+        )
+
+    def word_weights(self) -> Array:
+        """How much each SemCor word counts in fitting. Half its documents label only verbs."""
+        complete = np.array(list(map(all_words_tagged, self.documents)))
+        return np.where(complete, 1, 0.5)[self.semcor.analysis.text]
+
+    def describe_semcor(self) -> str:
+        obsolete = labelled.obsolete_keys(self.inventory, self.documents)
+        return (
+            f"{len(self.documents):,} documents, {len(self.semcor.word):,} labels used, "
+            f"{obsolete:,} with keys that WordNet 3.0 no longer has"
+        )

@@ -1,0 +1,70 @@
+"""`wsddb load`: the schema, WordNet, Brown and the models, in one transaction."""
+
+from sqlalchemy import Connection
+from threadpoolctl import threadpool_limits
+
+from wsddb.db import dialects, migrate, schema
+from wsddb.db.datasets import MODELS_VERSION, data_versions, forget_dataset, record_dataset
+from wsddb.db.models import write_model
+from wsddb.db.store import Store
+from wsddb.errors import DatabaseError, DataError
+from wsddb.load import brown, semcor, wordnet
+from wsddb.load.building import Materials
+from wsddb.load.ranker.weights import shipped_network
+from wsddb.load.sources import Corpora, get_corpora
+from wsddb.methods.ranker.scorer import RankerModel
+from wsddb.progress import Progress
+
+
+def load(store: Store, source: str | None, progress: Progress) -> bool:
+    """Bring the database up to date, and say whether that changed anything."""
+    if store.is_loaded():
+        return False
+    corpora = get_corpora(source, progress)
+    progress.step("Waiting for any other load")
+    with store.changing_schema() as connection, threadpool_limits(1, "blas"):
+        outdated = store.revision_in(connection) != schema.REVISIONS[-1]
+        if outdated:
+            migrate.upgrade(connection)
+        if not dialects.owns_database(connection):
+            raise DatabaseError(f"Only the owner of {store.address} can load it.")
+        loaded = data_versions(connection)
+        if loaded.get("models") == MODELS_VERSION:
+            return outdated
+        try:
+            if "wordnet" not in loaded:
+                _fill_tables(connection, corpora, progress)
+            _build_models(connection, corpora, progress)
+        except (OSError, UnicodeError) as error:
+            raise DataError(f"Cannot read the corpora: {error}. Fetch them again.") from None
+    return True
+
+
+def _fill_tables(connection: Connection, corpora: Corpora, progress: Progress) -> None:
+    progress.step("Loading WordNet")
+    details = wordnet.load_wordnet(connection, corpora["wordnet"])
+    record_dataset(connection, "wordnet", wordnet.VERSION, details)
+    progress.step("Counting Brown's bigrams")
+    stop_words = set((corpora["stopwords"] / "english").read_text("utf-8").split())
+    dialects.insert_rows(connection, schema.stop_words, "word", zip(sorted(stop_words)))
+    details = brown.load_brown(connection, corpora["brown"], stop_words)
+    record_dataset(connection, "brown", brown.VERSION, details)
+    dialects.analyse(
+        connection, (t for t in schema.metadata.sorted_tables if t not in schema.OWNED)
+    )
+
+
+def _build_models(connection: Connection, corpora: Corpora, progress: Progress) -> None:
+    materials = Materials(connection, corpora["semcor"], progress)
+    analyser = materials.analyser
+    write_model(connection, "lexicon", analyser.lexicon)
+    write_model(connection, "tagger", analyser.reader.tagger.model)
+    write_model(connection, "usage", analyser.usage)
+    write_model(connection, "glosses", materials.glosses())
+    write_model(connection, "training", semcor.fingerprints(materials.documents))
+    statistics = materials.statistics.build(materials.semcor)
+    progress.step("Storing the models")
+    write_model(connection, "ranker", RankerModel(statistics, shipped_network()))
+    record_dataset(connection, "semcor", semcor.VERSION, materials.describe_semcor())
+    record_dataset(connection, "models", MODELS_VERSION, "tagger, lemmas, phrases, names, ranker")
+    forget_dataset(connection, "neural")  # its network was fitted to the models it replaces

@@ -1,0 +1,1 @@
+"""Building the ranker's statistics, and fitting its network."""

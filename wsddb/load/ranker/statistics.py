@@ -1,0 +1,231 @@
+"""The ranker's statistics, from WordNet and from whichever SemCor documents are given.
+
+WordNet's sense order and tag counts are left out. They were made from SemCor, so they would
+give away the answers in the documents that are held out to fit the network.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from wsddb.arrays import Array, distinct, offsets, unit_rows
+from wsddb.load.labelled import Labelled
+from wsddb.load.ranker.knowledge import (
+    Knowledge,
+    centred,
+    counts,
+    scale_columns,
+    scale_rows,
+    strongest,
+    unit,
+)
+from wsddb.methods.ranker import collocations
+from wsddb.methods.ranker.collocations import BUCKETS, POOLED, SLOTS, Collocations
+from wsddb.methods.ranker.priors import Priors
+from wsddb.methods.ranker.scorer import Statistics
+from wsddb.methods.ranker.topics import Topics
+
+_SIGNATURE_LEMMAS = 60
+_POOLED_SMOOTHING = 20
+
+
+class StatisticsBuilder:
+    """Works out once what does not depend on the labels, since fitting needs eight builds."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._inventory, self._lexicon = knowledge.inventory, knowledge.inventory.lexicon
+
+    def build(self, semcor: Labelled) -> Statistics:
+        lexicon, senses = self._lexicon, len(self._lexicon.synset)
+        in_text, times = np.unique(
+            semcor.analysis.text[semcor.word] * senses + semcor.sense, return_counts=True
+        )
+        # Repeats within one document count for less: they say more about it than about English.
+        damped = np.bincount(in_text % senses, np.sqrt(times), senses)
+        examples = np.bincount(self._knowledge.examples.sense, minlength=senses)
+        share = self._share(damped + 0.5 * examples + 0.3)
+        return Statistics(
+            self._priors(np.bincount(semcor.sense, minlength=senses), damped, examples, share),
+            self._collocations(semcor, share),
+            self._topics(semcor, share),
+        )
+
+    def _total(self, values: Array) -> Array:
+        """By sense: the sum over its entry."""
+        entry = self._lexicon.entry_of_sense
+        total: Array = np.bincount(entry, values)[entry]
+        return total
+
+    def _share(self, values: Array) -> Array:
+        share: Array = values / self._total(values)
+        return share
+
+    def _priors(self, count: Array, damped: Array, examples: Array, share: Array) -> Priors:
+        knowledge, lexicon, inventory = self._knowledge, self._lexicon, self._inventory
+        synset, entry = lexicon.synset.astype(int), lexicon.entry_of_sense
+        by_synset = np.bincount(synset, damped, knowledge.shape[0])
+        supersense = lexicon.supersense[synset]
+        derived = counts(*inventory.related("derivation", "pertainym"), knowledge.links.shape)
+        mentions = csr_array(knowledge.links @ knowledge.definition_words)[synset, entry // 4]
+        values = {
+            "share in SemCor": np.log(share),
+            "count in SemCor": np.log1p(count),
+            "documents in SemCor": np.log1p(damped),
+            "count of the word": np.log1p(self._total(damped)),
+            "examples in WordNet": np.log1p(examples),
+            "count of synonyms": np.log1p(np.maximum(by_synset[synset] - damped, 0)),
+            "count of linked senses": np.log1p(knowledge.spread @ by_synset)[synset],
+            "count of derived words": np.log1p(derived @ by_synset)[synset],
+            "count of the supersense": np.log(
+                (np.bincount(supersense, damped) + 1) / (np.bincount(supersense) + 1)
+            )[supersense],
+            "use in linked glosses": np.log1p(mentions),
+            "place among synonyms": 1 / np.array(inventory.senses["place"]),
+            "number of synonyms": np.log(np.bincount(synset))[synset],
+            "number of links": np.log1p(knowledge.links.sum(axis=1))[synset],
+            "number of derived words": self._own_derivations,
+            "number of senses": np.log(lexicon.sense_counts[entry]),
+            "being a name": inventory.instance[synset],
+            "being technical": np.isin(synset, inventory.related("topic_domain")[0]),
+            "being informal or regional": np.isin(
+                synset, inventory.related("usage_domain", "region_domain")[0]
+            ),
+            "being a noun": entry % 4 == 0,
+            "being a verb": entry % 4 == 1,
+        }
+        table = np.stack(list(values.values()), 1)[lexicon.ambiguous]
+        return Priors(list(values), table.astype(np.float16))
+
+    @cached_property
+    def _own_derivations(self) -> Array:
+        relations, senses = self._inventory.relations, self._inventory.senses
+        lexical = np.sort(
+            np.array(relations["source_id"], int) * 256 + np.array(relations["source_place"], int)
+        )
+        own = self._lexicon.synset.astype(int) * 256 + np.array(senses["place"])
+        number: Array = np.log1p(
+            np.searchsorted(lexical, own, "right") - np.searchsorted(lexical, own)
+        )
+        return number
+
+    def _collocations(self, semcor: Labelled, share: Array) -> Collocations:
+        lexicon, examples = self._lexicon, self._knowledge.examples
+        values = np.hstack(
+            [
+                collocations.slot_values(lexicon, each.analysis)[:, each.word]
+                for each in (semcor, examples)
+            ]
+        )
+        sense = np.concatenate([semcor.sense, examples.sense])
+        entry = lexicon.entry_of_sense[sense]
+        ambiguous = lexicon.sense_counts[entry] > 1
+        keys, places, weights = [], [], []
+        for key in collocations.slot_keys(entry[ambiguous], values[:, ambiguous]):
+            pairs, count = np.unique(
+                (key.astype(np.int64) << 32) + sense[ambiguous], return_counts=True
+            )
+            seen = pairs & 0xFFFFFFFF
+            keys.append((pairs >> 32).astype(np.int32))
+            places.append(seen - lexicon.first_sense[lexicon.entry_of_sense[seen]])
+            # The log of how much likelier the sense is here than its share alone would make it.
+            weights.append(np.log1p(count / (2 * share[seen])))
+
+        supersense = lexicon.supersense[lexicon.synset[sense]]
+        kinds = int(lexicon.supersense.max()) + 1
+        pooled = [
+            _log_ratios(values[slot] % BUCKETS, supersense, (BUCKETS, kinds)) for slot in POOLED
+        ]
+        frame_sets, frame_set = distinct(self._inventory.senses["frames"])
+        shape = (len(frame_sets), len(semcor.analysis.tagging.names) + 2)
+        return Collocations(
+            offsets(list(map(len, keys))),
+            np.concatenate(keys),
+            np.concatenate(places).astype(np.uint8),
+            _in_bytes(32 * np.concatenate(weights), np.uint8),
+            np.stack(pooled),
+            _log_ratios(frame_set[sense], values[SLOTS.index("tag after")], shape),
+            frame_set[lexicon.ambiguous].astype(np.int16),
+        )
+
+    def _by_sense(self, by_synset: csr_array) -> csr_array:
+        return self._signature(by_synset[self._lexicon.synset[self._lexicon.ambiguous]])
+
+    def _signature(self, matrix: csr_array) -> csr_array:
+        listed = matrix.tocoo()
+        other = listed.col != self._lexicon.entry_of_sense[self._lexicon.ambiguous][listed.row] // 4
+        rest = counts(listed.row[other], listed.col[other], matrix.shape, listed.data[other])
+        return strongest(rest, _SIGNATURE_LEMMAS)
+
+    @cached_property
+    def _gloss_signatures(self) -> list[csr_array]:
+        knowledge = self._knowledge
+        return [self._by_sense(knowledge.glosses), self._by_sense(knowledge.linked_glosses)]
+
+    @cached_property
+    def _two_links(self) -> csr_array:
+        spread = self._knowledge.spread
+        near = spread[self._lexicon.synset[self._lexicon.ambiguous]]
+        return strongest(near + 0.5 * (near @ strongest(spread, 40)), _SIGNATURE_LEMMAS)
+
+    def _topics(self, semcor: Labelled, share: Array) -> Topics:
+        knowledge, lexicon = self._knowledge, self._lexicon
+        ambiguous, synset = lexicon.ambiguous, lexicon.synset[lexicon.ambiguous]
+        likely = counts(lexicon.synset, lexicon.entry_of_sense // 4, knowledge.shape, share)
+        linked = self._signature(self._two_links @ likely + likely[synset])
+
+        analysis = semcor.analysis
+        sentences = unit(scale_columns(knowledge.sentences.sqrt(), knowledge.weight))
+        uses = counts(
+            semcor.sense, analysis.sentence[semcor.word], (len(lexicon.synset), sentences.shape[0])
+        )
+        of_synset = counts(
+            lexicon.synset,
+            np.arange(len(lexicon.synset)),
+            (knowledge.shape[0], len(lexicon.synset)),
+        )
+        synset_uses = of_synset @ uses
+        own_uses = uses[ambiguous] + 0.5 * synset_uses[synset]
+        seen = self._signature(scale_rows(own_uses, (own_uses.sum(axis=1) + 1) ** -0.7) @ sentences)
+
+        lemmas, glosses = knowledge.vectors
+        own = lemmas[lexicon.entry_of_sense[semcor.sense] // 4]
+        weight = (
+            sentences[analysis.sentence[semcor.word], lexicon.entry_of_sense[semcor.sense] // 4]
+            if len(own)
+            else np.zeros(0)
+        )
+        around = centred(
+            (sentences @ lemmas)[analysis.sentence[semcor.word]] - weight[:, None] * own
+        )
+        sums = counts(
+            lexicon.synset[semcor.sense], np.arange(len(around)), (knowledge.shape[0], len(around))
+        )
+        means = scale_rows(sums, (sums.sum(axis=1) + 1) ** -0.7) @ around
+        contexts = unit_rows((means + knowledge.spread @ means + 0.3 * glosses)[synset])
+
+        stacked = vstack([*self._gloss_signatures, linked, seen], format="csr")
+        signatures = stacked[np.arange(stacked.shape[0]).reshape(4, -1).T.ravel()]
+        signatures.data = _in_bytes(np.ceil(255 * signatures.data), np.uint8)
+        signatures.sort_indices()
+        return Topics(
+            knowledge.weight.astype(np.float16),
+            _in_bytes(127 * lemmas, np.int8),
+            signatures,
+            _in_bytes(127 * np.stack([glosses[synset], contexts], 1), np.int8),
+        )
+
+
+def _log_ratios(row: Array, column: Array, shape: tuple[int, int]) -> Array:
+    """log P(column | row) / P(column), shrunk towards 0 for rare rows, in 32nds."""
+    together = counts(row, column, shape).toarray()
+    overall = (together.sum(0) + 1) / (together.sum() + shape[1])
+    given = (together + _POOLED_SMOOTHING * overall) / (
+        together.sum(1, keepdims=True) + _POOLED_SMOOTHING
+    )
+    return _in_bytes(32 * np.log(given / overall), np.int8)
+
+
+def _in_bytes(values: Array, kind: type[np.int8] | type[np.uint8]) -> Array:
+    return np.clip(np.round(values), np.iinfo(kind).min, np.iinfo(kind).max).astype(kind)

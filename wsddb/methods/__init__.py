@@ -1,0 +1,1 @@
+"""The ways to score senses. Each takes analysed text, gives scores, and never writes."""

@@ -1,0 +1,1 @@
+"""The ranker with more signals, from a frozen pretrained encoder."""

@@ -1,0 +1,1 @@
+"""The default method: one small network, shared by all words, over many signals."""

@@ -1,0 +1,53 @@
+"""The network that turns a candidate's signals into its probability."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsddb.arrays import Array, changes
+
+
+@dataclass(frozen=True)
+class Network:
+    """Two hidden layers of rectified units. Candidates are columns throughout."""
+
+    first: Array
+    first_bias: Array
+    second: Array
+    second_bias: Array
+    output: Array
+    # How often a word's entry is right in prose, at these values of the analysis's certainty.
+    certainty: Array
+    reliability: Array
+
+    def hidden(self, inputs: Array) -> tuple[Array, Array]:
+        first = self.first @ inputs
+        first += self.first_bias[:, None]
+        np.maximum(first, 0, out=first)
+        second = self.second @ first
+        second += self.second_bias[:, None]
+        return first, np.maximum(second, 0, out=second)
+
+    def logits(self, inputs: Array) -> Array:
+        logits: Array = self.output @ self.hidden(inputs)[1]
+        return logits
+
+
+def with_gaps(signals: Array, word: Array) -> Array:
+    """The signals, and below them each one's gap to the best among the word's candidates."""
+    starts = np.flatnonzero(changes(word))
+    best = np.maximum.reduceat(signals, starts, axis=1)
+    inputs = np.empty((2 * len(signals), len(word)), np.float32)
+    inputs[: len(signals)] = signals
+    lengths = np.diff(starts, append=len(word))
+    np.subtract(signals, np.repeat(best, lengths, axis=1), out=inputs[len(signals) :])
+    return inputs
+
+
+def softmax(logits: Array, word: Array) -> Array:
+    """Probabilities that sum to 1 over each word's candidates."""
+    begins = changes(word)
+    starts, group = np.flatnonzero(begins), np.cumsum(begins) - 1
+    odds = np.exp(logits - np.maximum.reduceat(logits, starts)[group])
+    probability: Array = odds / np.add.reduceat(odds, starts)[group]
+    return probability

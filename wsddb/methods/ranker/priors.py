@@ -1,0 +1,38 @@
+"""Signals that do not depend on the neighbours: how common a sense is, and of what kind."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsddb.arrays import Array
+from wsddb.methods.protocol import Candidates
+from wsddb.methods.ranker.signals import Measure
+from wsddb.text.analysis import Analysis
+from wsddb.text.lexicon import Lexicon
+from wsddb.text.spelling import LOWER
+
+
+@dataclass(frozen=True)
+class Priors:
+    names: list[str]
+    values: Array  # by ambiguous sense and signal
+
+
+class PriorSignals:
+    def __init__(self, priors: Priors, lexicon: Lexicon) -> None:
+        self._values, self._lexicon = priors.values, lexicon
+        self.names = [*priors.names, "capitals", "length of the passage"]
+
+    def prepare(self, analysis: Analysis, passage: Array) -> Measure:
+        lexicon = self._lexicon
+        lower = analysis.tokens.shape[analysis.words.first] == LOWER
+        length = np.log(np.bincount(passage)[passage])
+
+        def measure(found: Candidates) -> Array:
+            signals = np.empty((len(self.names), len(found.word)), np.float32)
+            signals[:-2] = self._values[lexicon.ambiguous_row[found.sense]].T
+            signals[-2] = ~(lower[found.word] & lexicon.capitalised[found.sense])
+            signals[-1] = length[found.word]
+            return signals
+
+        return measure

@@ -1,0 +1,20 @@
+"""What the ranker's sources of signals have in common."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from wsddb.arrays import Array
+from wsddb.methods.protocol import Candidates
+from wsddb.text.analysis import Analysis
+
+# From the candidates of some whole passages to a row of values for each signal.
+Measure = Callable[[Candidates], Array]
+
+
+class Signals(Protocol):
+    @property
+    def names(self) -> Sequence[str]:
+        """What each signal measures, in words that an explanation can show."""
+
+    def prepare(self, analysis: Analysis, passage: Array) -> Measure:
+        """`passage` numbers, for each word, the stretch of text that is its wider context."""
