@@ -1,0 +1,64 @@
+"""The command line: parse, call the library, print. The one place that catches errors."""
+
+import gc
+import os
+import signal
+import sys
+
+import typer
+
+from wsddb.cli import asking, managing, running
+from wsddb.cli.output import say
+from wsddb.errors import WsddbError
+from wsddb.version import VERSION
+
+app = typer.Typer(
+    help="Turn English text into a SQL database of WordNet senses.\n\n"
+    'Start with: wsddb run --text "The bank refused my loan."',
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # a traceback's variables could show a password
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _panel, _commands in {
+    "Disambiguate": (running.run, running.report, running.resume, running.explain),
+    "Ask": (asking.lookup, asking.senses, asking.find, asking.keyness, asking.diff, asking.sql),
+    "Check and correct": (running.eval, running.papers, managing.review, managing.correct),
+    "Manage": (managing.load, managing.list_, managing.delete, managing.grant, managing.copy),
+}.items():
+    for _command in _commands:
+        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"wsddb {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    pass
+
+
+def main() -> None:
+    # NumPy's idle threads spin, and the collector would walk every row many times over.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000, 20, 50)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop workers, as Ctrl-C does
+    sys.stdout.reconfigure(encoding="utf-8", newline="", errors="replace")  # type: ignore[union-attr]
+    try:
+        app()
+    except WsddbError as error:
+        for line in str(error).split("\n"):
+            say(f"wsddb: {line}")
+        sys.exit(1)
+    except OSError as error:  # such as a full disk under the output
+        say(f"wsddb: {error.filename or 'the output'}: {error.strerror}.")
+        os._exit(1)  # exiting normally would try to write the output again
+    finally:
+        gc.freeze()  # exit without visiting every object

@@ -1,0 +1,108 @@
+"""Data goes to standard output; progress and messages go to standard error."""
+
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any
+
+import wsddb
+from wsddb.records import Listing
+from wsddb.reports import listings
+
+
+def say(message: str) -> None:
+    print(listings.printable(message), file=sys.stderr, flush=True)
+
+
+class _Log(wsddb.Progress):
+    """For a file or pipe: a line for each step of a long job, and none for a run's."""
+
+    def __init__(self) -> None:
+        self._shown = {"Reading files", "Disambiguating"}
+
+    def step(self, description: str, done: int = 0, total: int | None = None) -> None:
+        if description not in self._shown:
+            self._shown.add(description)
+            say(f"{description}...")
+
+    def note(self, message: str) -> None:
+        say(message)
+
+    def stop(self) -> None:
+        pass
+
+
+class _Bar(_Log):
+    """For a terminal: one line that is drawn over, and leaves nothing behind."""
+
+    def __init__(self) -> None:
+        self._bar: Any = None
+
+    def step(self, description: str, done: int = 0, total: int | None = None) -> None:
+        from tqdm import tqdm
+
+        if self._bar is None or self._bar.desc != description:
+            self.stop()
+            layout = "{desc} {percentage:3.0f}% |{bar}| {remaining} left" if total else "{desc}..."
+            delay = 0.5 if total else 0
+            self._bar = tqdm(
+                desc=description,
+                total=total,
+                leave=False,
+                bar_format=layout,
+                delay=delay,
+                initial=done,
+            )
+        self._bar.update(done - self._bar.n)
+
+    def note(self, message: str) -> None:
+        self.stop()
+        say(message)
+
+    def stop(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+
+progress = _Bar() if sys.stderr.isatty() else _Log()
+
+
+@contextmanager
+def opened(db: str | None) -> Iterator[wsddb.Database]:
+    try:
+        with wsddb.open(db, progress=progress) as database:
+            yield database
+    finally:
+        progress.stop()
+
+
+def write(pieces: Iterable[str]) -> None:
+    progress.stop()
+    if sys.stdout.isatty():
+        pieces = map(listings.printable, pieces)
+    sys.stdout.writelines(pieces)
+    sys.stdout.flush()
+
+
+def show(
+    listing: Listing[Any], format: str, table: Sequence[str] = (), limit: int | None = None
+) -> None:
+    """Print a listing. A table shows only the `table` columns, if any are named."""
+    columns, rows = listing.columns, islice(listing, limit)
+    first = list(islice(rows, 1))  # an error must come before the header
+    listed: Iterable[Sequence[Any]] = chain(first, rows)
+    if format == "jsonl":
+        write(listings.jsonl_lines(columns, listed))
+    elif format == "csv":
+        write(listings.csv_lines(columns, listed))
+    elif not first:
+        progress.note("Nothing found.")
+    else:
+        if table:
+            chosen = [columns.index(name) for name in table]
+            columns, listed = tuple(table), ([row[n] for n in chosen] for row in listed)
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+        write(listings.table_lines(columns, listed, width))

@@ -1,0 +1,1 @@
+"""Scoring methods and stored runs against gold senses."""

@@ -1,0 +1,83 @@
+"""The analysis of SemCor documents that neither the tagger nor the usage model has seen."""
+
+from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+
+import numpy as np
+
+from wsddb.arrays import Array, pick
+from wsddb.load import brown, semcor, tagger
+from wsddb.load.building import Materials
+from wsddb.load.labelled import Labelled, label_semcor
+from wsddb.load.usage import learn_usage
+from wsddb.text.analysis import Analyser, Analysis, Reader
+from wsddb.text.parts import Part
+
+_CERTAINTY_BINS = (0.6, 0.8, 0.9, 0.97)
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    gold: Labelled
+    prose: Analysis
+    match: Array  # by label: the word of `prose` that starts inside or covers it, or -1
+
+    def reliability(self) -> tuple[Array, Array]:
+        """Mean certainties, and how often the entry is right at each."""
+        words, matched = self.prose.words, self.match >= 0
+        matched &= words.entry[self.match] >= 0
+        right = (words.entry[self.match] == self.gold.analysis.words.entry[self.gold.word])[matched]
+        certainty = words.certainty[self.match][matched]
+        bin = np.searchsorted(_CERTAINTY_BINS, certainty)
+        size = np.bincount(bin)
+        means = (np.bincount(bin, each)[size > 0] / size[size > 0] for each in (certainty, right))
+        # An entry that the file gave is taken as right; no guessed one is quite as certain.
+        certainties, rates = means
+        return np.append(certainties, [0.999, 1]), np.append(rates, [rates[-1], 1])
+
+    def accuracy(self) -> dict[str, float]:
+        """Shares of the labelled words that get the right lemma, part of speech and extent."""
+        gold, words = self.gold.analysis.words, self.prose.words
+        at = self.gold.word
+        entry = pick(words.entry, self.match, -1)
+        is_phrase, found_phrase = (
+            gold.last[at] > gold.first[at],
+            pick(words.last > words.first, self.match, False),
+        )
+        same_extent = (pick(words.start, self.match, -1) == gold.start[at]) & (
+            pick(words.end, self.match, -1) == gold.end[at]
+        )
+        found_phrase &= entry >= 0
+        return {
+            "lemma": np.mean(entry // 4 == gold.entry[at] // 4),
+            "part of speech": np.mean(pick(words.pos, self.match, -1) == gold.pos[at]),
+            "lemma and part of speech": np.mean(entry == gold.entry[at]),
+            "phrase recall": np.mean((found_phrase & same_extent)[is_phrase]),
+            "phrase precision": len(set(self.match[found_phrase & same_extent]))
+            / len(set(self.match[found_phrase])),
+        }
+
+
+def analyse_held_out(materials: Materials, brown_folder: Traversable) -> HeldOut:
+    inventory, reader = materials.inventory, materials.reader
+    documents = semcor.held_out(materials.documents)
+    files = set(map(semcor.brown_file, documents))  # SemCor's text is part of Brown
+    sentences = [
+        s
+        for name, each in brown.read_brown(brown_folder).items()
+        if name not in files
+        for s in each
+    ]
+    model = tagger.estimate(brown.count_bigrams(sentences, reader.stop_words), reader.morphology)
+    reader = Reader(inventory.lexicon, model)
+    rest = [each for each in materials.documents if semcor.brown_file(each) not in files]
+    analyser = Analyser(reader, learn_usage(reader, inventory, rest))
+    gold = label_semcor(analyser, inventory, documents)
+    prose = analyser.analyse([Part(0, each.text, None) for each in documents])
+    text, given = gold.analysis.text[gold.word] << 32, gold.analysis.words
+    match = np.searchsorted(
+        (prose.text << 32) + prose.words.end, text + given.start[gold.word], "right"
+    )
+    match = np.minimum(match, len(prose) - 1)
+    overlaps = ((prose.text << 32) + prose.words.start)[match] < text + given.end[gold.word]
+    return HeldOut(gold, prose, np.where(overlaps, match, -1))

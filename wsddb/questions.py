@@ -1,0 +1,208 @@
+"""The half of the Python API that only reads what is stored."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import Connection
+
+from wsddb.db import corrections, datasets, dialects, documents, runs, searches, senses
+from wsddb.db.store import Store
+from wsddb.errors import InputError
+from wsddb.progress import Progress
+from wsddb.records import (
+    Corpus,
+    Correction,
+    Dataset,
+    Difference,
+    KeyConcept,
+    Line,
+    Listing,
+    Row,
+    Run,
+    Scope,
+    Sense,
+    SenseCount,
+    StoredDocument,
+    Verdict,
+    Word,
+)
+from wsddb.reports import searches as reports
+from wsddb.reports import words
+
+EVERYTHING = Scope()
+
+
+class Questions:
+    def __init__(self, store: Store, progress: Progress) -> None:
+        self._store, self._progress = store, progress
+
+    def _listing(
+        self, columns: Iterable[str], query: Callable[[Connection], Iterable[Row]]
+    ) -> Listing[Row]:
+        def rows() -> Iterator[Row]:
+            with self._store.reading() as connection:
+                yield from query(connection)
+
+        return Listing(tuple(columns), rows)
+
+    def get_run(self, run: int | Run | None = None) -> Run:
+        """The run with this id; by default, the user's latest."""
+        with self._store.reading() as connection:
+            return runs.find_run(connection, run.id if isinstance(run, Run) else run)
+
+    def _of_run(self, run: int | Run | None, scope: Scope) -> Scope:
+        scope = replace(scope, run=self.get_run(scope.run if run is None else run).id)
+        with self._store.reading() as connection:
+            searches.results_in(connection, scope)  # fail now, rather than in mid-listing
+        return scope
+
+    def words(
+        self, run: int | Run | None = None, scope: Scope = EVERYTHING, *, top: int = 1
+    ) -> Listing[Word]:
+        """A run's words in text order. With `top` 2, each also has its second best sense."""
+        scope = self._of_run(run, scope)
+        return Listing(Word._fields, lambda: words.stored_words(self._store, scope, top))
+
+    def verdicts(self, run: int | Run | None = None, scope: Scope = EVERYTHING) -> Listing[Verdict]:
+        """One sense for each lemma in each document, as the Lesk paper reports."""
+        scope = self._of_run(run, scope)
+        return Listing(Verdict._fields, lambda: words.verdicts(self._store, scope))
+
+    def export(
+        self, format: str, run: int | Run | None = None, scope: Scope = EVERYTHING, *, top: int = 1
+    ) -> Iterator[str]:
+        """A run as the pieces of a file in the format "html", "conllu" or "keys"."""
+        scope = self._of_run(run, scope)
+        if format == "keys":
+            return words.key_lines(words.stored_words(self._store, scope, top))
+        if format == "conllu":
+            return words.conllu_lines(self._store, scope)
+        if format != "html":
+            raise InputError(f"There is no export format '{format}'. Choose html, conllu or keys.")
+        from wsddb.reports.page import html_report
+
+        return html_report(self._store, self.get_run(scope.run), scope)
+
+    def lookup(self, word: str) -> Listing[Sense]:
+        """A word's senses in WordNet, or the one that a name, key or offset stands for."""
+        with self._store.reading() as connection:
+            found = senses.with_synonyms(connection, reports.look_up(self._store, connection, word))
+        return Listing(Sense._fields, lambda: found)
+
+    def senses(
+        self,
+        word: str | None = None,
+        scope: Scope = EVERYTHING,
+        *,
+        by: str | None = None,
+        synonyms: bool = False,
+        kinds: bool = False,
+        limit: int | None = None,
+    ) -> Listing[SenseCount]:
+        """How often each sense occurs, `by` "document", "corpus" or a metadata key if wanted."""
+        with self._store.reading() as connection:
+            wanted = (
+                None
+                if word is None
+                else reports.wanted_senses(self._store, connection, word, synonyms, kinds)
+            )
+            query = searches.count_senses(connection, scope, wanted, by, limit)
+        return self._listing(SenseCount._fields, lambda c: reports.sense_counts(c, query))
+
+    def find(
+        self,
+        sense: str,
+        scope: Scope = EVERYTHING,
+        *,
+        synonyms: bool = False,
+        kinds: bool = False,
+        limit: int | None = None,
+    ) -> Listing[Line]:
+        """Concordance lines for a sense, for its `synonyms` too, or for all `kinds` of it."""
+        with self._store.reading() as connection:
+            wanted = reports.wanted_senses(self._store, connection, sense, synonyms, kinds)
+            query = searches.concordance(connection, scope, wanted, limit)
+        return self._listing(Line._fields, lambda c: reports.lines(c, query))
+
+    def keyness(
+        self, focus: Scope, reference: Scope, *, supersenses: bool = False, limit: int | None = None
+    ) -> Listing[KeyConcept]:
+        """The synsets or supersenses that mark the focus out from the reference."""
+        with self._store.reading() as connection:
+            found = reports.key_concepts(connection, focus, reference, supersenses, limit)
+        return Listing(KeyConcept._fields, lambda: found)
+
+    def diff(
+        self,
+        first: int | Run,
+        second: int | Run,
+        *,
+        abstentions: bool = False,
+        limit: int | None = None,
+    ) -> Listing[Difference]:
+        """The words to which two runs gave different senses, or with `abstentions`, only one any."""
+        one, other = self.get_run(first).id, self.get_run(second).id
+        with self._store.reading() as connection:
+            if not searches.shared_texts(connection, one, other):
+                raise InputError(
+                    f"Runs {one} and {other} have no text in common. See: wsddb list runs"
+                )
+        query = searches.differences(one, other, abstentions=abstentions).limit(limit)
+        return self._listing(
+            Difference._fields, lambda c: map(Difference._make, searches.stream(c, query))
+        )
+
+    def sql(self, query: str) -> Listing[tuple[Any, ...]]:
+        """One query, which the database itself keeps from changing anything."""
+
+        def rows() -> Iterator[Any]:
+            with self._store.reading() as connection:
+                cursor = dialects.untrusted_query(connection, query)
+                yield [column[0] for column in cursor.description or ()]
+                yield from cursor
+
+        started = [rows()]  # the columns are known only once the query runs, so keep that run
+
+        def after_columns() -> Iterator[tuple[Any, ...]]:
+            return started.pop() if started else islice(rows(), 1, None)
+
+        return Listing(_distinct_names(next(started[0])), after_columns)
+
+    def corpora(self) -> Listing[Corpus]:
+        return self._listing(Corpus._fields, documents.all_corpora)
+
+    def documents(self, corpus: str | None = None) -> Listing[StoredDocument]:
+        """Every version of every document."""
+        chosen = self._corpus_id(corpus)
+        return self._listing(StoredDocument._fields, lambda c: documents.all_documents(c, chosen))
+
+    def runs(self, corpus: str | None = None) -> Listing[Run]:
+        chosen = self._corpus_id(corpus)
+        return self._listing(Run._fields, lambda c: runs.runs_in(c, chosen))
+
+    def data(self) -> Listing[Dataset]:
+        """What has been loaded."""
+        return self._listing(Dataset._fields, datasets.all_datasets)
+
+    def corrections(
+        self, corpus: str | None = None, *, disputed: bool = False
+    ) -> Listing[Correction]:
+        """Every correction ever made, or only the standing ones on which people disagree."""
+        self._corpus_id(corpus)
+        return self._listing(
+            Correction._fields, lambda c: corrections.history(c, corpus, disputed=disputed)
+        )
+
+    def _corpus_id(self, corpus: str | None) -> int | None:
+        with self._store.reading() as connection:
+            return None if corpus is None else documents.corpus_id(connection, corpus)
+
+
+def _distinct_names(columns: list[str]) -> list[str]:
+    """SQL may repeat a column's name, which in JSON would lose one of the values."""
+    return [
+        f"{name}_{columns[:n].count(name) + 1}" if name in columns[:n] else name
+        for n, name in enumerate(columns)
+    ]

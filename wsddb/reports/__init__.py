@@ -1,0 +1,1 @@
+"""Answers about stored senses, and the forms in which they are shown."""

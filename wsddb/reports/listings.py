@@ -1,0 +1,87 @@
+"""Any listing as a table, CSV or JSON Lines, a line at a time and with users' text made inert."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from decimal import Decimal
+from itertools import chain, islice
+from typing import Any
+
+import orjson
+
+Rows = Iterable[Sequence[Any]]
+
+# What a terminal would obey rather than show, and what would reorder or break a line.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
+_MEASURED_ROWS = 200
+_WIDEST = 60
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
+
+
+def jsonl_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    for row in rows:
+        line = orjson.dumps(dict(zip(columns, row, strict=True)), default=_plain).decode()
+        yield (line if line.isprintable() else _CONTROL.sub(_escaped, line)) + "\n"
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return f"\\u{ord(match.group()):04x}"
+
+
+def _plain(value: object) -> object:
+    """For the types that only a user's own SQL can return."""
+    if isinstance(value, Decimal):
+        return (
+            int(value)
+            if value == value.to_integral_value() and abs(value) < 2**63
+            else float(value)
+        )
+    return value.hex() if isinstance(value, bytes) else str(value)
+
+
+def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    listed = chain([columns], rows)
+    while batch := list(islice(listed, _MEASURED_ROWS)):
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows(
+            [_cell(v) if type(v) is str else v for v in row] for row in batch
+        )
+        yield printable(buffer.getvalue())
+
+
+def _cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking the text for a formula."""
+    return "'" + text if text.lstrip(" ").startswith(_FORMULA) else text
+
+
+def table_lines(columns: Sequence[str], rows: Rows, width: int | None = None) -> Iterator[str]:
+    """Columns are sized on the first rows. The last is cut to fit `width`, if one is given."""
+    rows = iter(rows)
+    first = list(islice(rows, _MEASURED_ROWS))
+    right = [
+        name == "left" or any(type(row[n]) in {int, float, Decimal} for row in first)
+        for n, name in enumerate(columns)
+    ]
+    sample = [list(map(_shown, row)) for row in (columns, *first)]
+    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*sample, strict=True)]
+    layout = "  ".join(f"{{:{'>' if r else '<'}{w}}}" for r, w in zip(right, widths, strict=True))
+    room = width and max(width - sum(widths[:-1]) - 2 * len(widths), 30)
+    for *cells, last in chain(sample, (map(_shown, row) for row in rows)):
+        shortened = last if not room or len(last) <= room else last[: room - 1] + "…"
+        yield layout.format(*cells, shortened).rstrip() + "\n"
+
+
+def _shown(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return value if value.isprintable() else printable(" ".join(value.split()))
+    if isinstance(value, datetime):
+        return value.strftime("%Y-%m-%d %H:%M")
+    return str(value) if isinstance(value, int | float) else printable(str(_plain(value)))

@@ -1,0 +1,87 @@
+"""A run as one self-contained HTML page."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import orjson
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from wsddb.db import documents, searches, words
+from wsddb.db.store import Store
+from wsddb.db.words import WordRow
+from wsddb.records import Run, Scope
+from wsddb.reports.templates import template
+from wsddb.reports.words import Describer
+
+_PAGE_WORDS = 1500  # the browser lays out one such page at a time, however long the text
+_ALTERNATIVES = 3
+_BARS = 15
+
+
+def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
+    with store.reading() as connection:
+        describer = Describer(connection)
+        commonest = connection.execute(searches.count_senses(connection, scope, None, None, _BARS))
+        supersenses = searches.count_concepts(connection, scope, supersenses=True)
+        ranked = sorted(supersenses.items(), key=lambda each: (-each[1], each[0]))[:_BARS]
+
+        def glossary() -> Markup:
+            return _data({id: (each.name, each.gloss) for id, each in describer.facts.items()})
+
+        yield from template("report.html").generate(
+            run=run,
+            charts={
+                "Commonest senses": [(row[1], int(row[2]), row[-1]) for row in commonest],
+                "Commonest supersenses": [(name, count, "") for name, count in ranked],
+            },
+            pages=_pages(connection, scope, describer),
+            glossary=glossary,
+        )
+
+
+def _pages(
+    connection: Connection, scope: Scope, describer: Describer
+) -> Iterator[tuple[str, Markup]]:
+    """Each page's title and its pieces: plain text, or [word, confidence, reason, ranking]."""
+    title: list[str] = []
+    pieces: list[Any] = []
+    for result in words.results_among(connection, searches.results_in(connection, scope)):
+        (document,) = documents.documents_by_id(connection, [result.document_id]).values()
+        rows = words.words_of(connection, result.id, *searches.confident(scope))
+        title.append(document.name)
+        pieces.append({"heading": document.name})
+        position, page = 0, 1
+        for _, sentence in groupby(rows, lambda row: row.sentence):
+            for number, row in enumerate(sentence):
+                gap = document.text[position : row.start_char]
+                if not number and len(pieces) > 2 * _PAGE_WORDS * (1 if "\n" in gap else 1.3):
+                    end = gap.rfind("\n") + 1 or gap.find(" ") + 1
+                    yield _page(title, [*pieces, gap[:end]], describer)
+                    page += 1
+                    title, pieces, gap = [f"{document.name} ({page})"], [], gap[end:]
+                pieces += (gap, _word(row))
+                position = row.end_char
+        pieces.append(document.text[position:])
+        if len(pieces) > _PAGE_WORDS or page > 1:
+            yield _page(title, pieces, describer)
+            title, pieces = [], []
+    if pieces:
+        yield _page(title, pieces, describer)
+
+
+def _word(row: WordRow) -> list[Any]:
+    return [row.text, row.confidence, row.reason, list(row.ranked().items())[: 1 + _ALTERNATIVES]]
+
+
+def _page(title: list[str], pieces: list[Any], describer: Describer) -> tuple[str, Markup]:
+    describer.learn(id for piece in pieces if isinstance(piece, list) for id, _ in piece[3])
+    return title[0] if len(title) == 1 else f"{title[0]} … {title[-1]}", _data(pieces)
+
+
+def _data(value: Any) -> Markup:
+    """JSON that cannot end the script element it stands in."""
+    return Markup(
+        orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode().replace("<", "\\u003c")
+    )

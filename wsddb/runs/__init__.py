@@ -1,0 +1,1 @@
+"""Running a method over documents, and storing what it finds."""
