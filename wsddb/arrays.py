@@ -100,3 +100,12 @@ def unit_rows(vectors: Array) -> Array:
 def sigmoid(logits: Array) -> Array:
     probability: Array = 0.5 + 0.5 * np.tanh(logits / 2)
     return probability
+
+
+def softmax(logits: Array, group: Array) -> Array:
+    """Probabilities that sum to 1 over each run of equal values in `group`."""
+    begins = changes(group)
+    starts, run = np.flatnonzero(begins), np.cumsum(begins) - 1
+    odds = np.exp(logits - np.maximum.reduceat(logits, starts)[run])
+    probability: Array = odds / np.add.reduceat(odds, starts)[run]
+    return probability

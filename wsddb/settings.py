@@ -15,7 +15,7 @@ LARGEST_SEGMENT = 3000
 @dataclass(frozen=True, kw_only=True)
 class Method:
     name: ClassVar[str]
-    trained: ClassVar[bool] = False  # on SemCor
+    trained: ClassVar[bool] = False  # on SemCor, and so able to give confidences
 
     targets: Sequence[str] = ()  # only these words, if any are given
 
@@ -112,3 +112,11 @@ def method_named(method: str | Method, **parameters: Any) -> Method:
                 f"'{parameter}' is a parameter of {' and '.join(takers)}, not of {method}."
             )
     return METHODS[method](**parameters)
+
+
+def require_confidences(method: str) -> None:
+    """A threshold would silently drop every word of a method that has none."""
+    if not METHODS[method].trained:
+        raise InputError(
+            f"{method} gives no confidences to set a threshold on. Use a run of ranker."
+        )

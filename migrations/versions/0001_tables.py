@@ -86,6 +86,8 @@ def upgrade() -> None:
         sa.Column("pos", TEXT, nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("synset_id", sa.Integer(), nullable=False),
+        sa.Column("synset", TEXT, nullable=False),
+        sa.Column("supersense", TEXT, nullable=False),
         sa.Column("spelling", TEXT, nullable=False),
         sa.Column("place", sa.Integer(), nullable=False),
         sa.Column("tag_count", sa.Integer(), nullable=False),
@@ -94,7 +96,9 @@ def upgrade() -> None:
     )
     op.create_index("senses_by_key", "senses", ["sense_key"], unique=True)
     op.create_index("senses_by_lemma", "senses", ["lemma"])
+    op.create_index("senses_by_supersense", "senses", ["supersense"])
     op.create_index("senses_by_synset", "senses", ["synset_id"])
+    op.create_index("senses_by_synset_name", "senses", ["synset"])
     op.create_table(
         "stop_words",
         sa.Column("word", TEXT, autoincrement=False, nullable=False),
@@ -113,7 +117,6 @@ def upgrade() -> None:
     )
     op.create_index("synsets_by_name", "synsets", ["name"], unique=True)
     op.create_index("synsets_by_offset", "synsets", ["wordnet_offset"])
-    op.create_index("synsets_by_supersense", "synsets", ["supersense"])
     op.create_table(
         "tag_pairs",
         sa.Column("previous", TEXT, autoincrement=False, nullable=False),

@@ -9,8 +9,8 @@ down_revision = "0001"
 # because both databases then drop those whose columns a query does not use.
 VIEWS = {
     "lemma_senses": """
-        SELECT s.lemma, s.pos, s.number AS sense_number, s.sense_key, y.name AS synset,
-               y.id AS synset_id, y.wordnet_offset, y.supersense, y.gloss, s.tag_count
+        SELECT s.lemma, s.pos, s.number AS sense_number, s.sense_key, s.synset,
+               s.synset_id, y.wordnet_offset, s.supersense, y.gloss, s.tag_count
         FROM senses s JOIN synsets y ON y.id = s.synset_id""",
     "synset_relations": """
         SELECT a.name AS synset, r.source_id AS synset_id, r.kind AS relation,
@@ -42,8 +42,8 @@ VIEWS = {
               AND r2.word_count IS NOT NULL AND u2.all_words)""",
     "sense_assignments": """
         SELECT r.run_id, u.method, c.name AS corpus, d.name AS document, r.document_id,
-               w.start_char, w.end_char, w.text, w.lemma, w.pos, s.sense_key, y.name AS synset,
-               s.synset_id, y.gloss, y.supersense, w.score, w.confidence, w.reason,
+               w.start_char, w.end_char, w.text, w.lemma, w.pos, s.sense_key, s.synset,
+               s.synset_id, y.gloss, s.supersense, w.score, w.confidence, w.reason,
                n.text AS sentence, w.sentence AS sentence_number, n.start_char AS sentence_start,
                w.instance_id
         FROM words w
@@ -59,7 +59,7 @@ VIEWS = {
         JOIN current_results c ON c.run_id = a.run_id AND c.document_id = a.document_id""",
     "sense_candidates": """
         SELECT r.run_id, d.name AS document, r.document_id, w.start_char, w.text, {rank} AS rank,
-               s.lemma, s.pos, s.number AS sense_number, s.sense_key, y.name AS synset, y.gloss,
+               s.lemma, s.pos, s.number AS sense_number, s.sense_key, s.synset, y.gloss,
                CAST(e.value AS DOUBLE PRECISION) AS score
         FROM words w
         JOIN results r ON r.id = w.result_id
@@ -70,7 +70,7 @@ VIEWS = {
     # A correction belongs to a place in a named text, so it holds for every run over that text.
     "correction_history": """
         SELECT k.id AS correction_id, c.name AS corpus, d.name AS document, d.text_id,
-               k.start_char, k.end_char, k.text, s.sense_key, y.name AS synset, k.owner AS author,
+               k.start_char, k.end_char, k.text, s.sense_key, s.synset, k.owner AS author,
                k.made_at, k.note,
                EXISTS (
                    SELECT 1 FROM documents d2 JOIN corrections k2 ON k2.document_id = d2.id
@@ -80,8 +80,7 @@ VIEWS = {
         FROM corrections k
         JOIN documents d ON d.id = k.document_id
         JOIN corpora c ON c.id = d.corpus_id
-        LEFT JOIN senses s ON s.id = k.sense_id
-        LEFT JOIN synsets y ON y.id = s.synset_id""",
+        LEFT JOIN senses s ON s.id = k.sense_id""",
     "corrected_words": """
         SELECT corpus, document, text_id, start_char, max(correction_id) AS correction_id,
                count(DISTINCT coalesce(sense_key, '')) > 1 AS disputed
@@ -91,8 +90,8 @@ VIEWS = {
         SELECT a.run_id, a.corpus, a.document, a.document_id, a.start_char, a.end_char, a.text,
                a.lemma, a.pos,
                CASE WHEN k.id IS NULL THEN a.sense_key ELSE s.sense_key END AS sense_key,
-               CASE WHEN k.id IS NULL THEN a.synset ELSE y.name END AS synset,
-               CASE WHEN k.id IS NULL THEN a.supersense ELSE y.supersense END AS supersense,
+               CASE WHEN k.id IS NULL THEN a.synset ELSE s.synset END AS synset,
+               CASE WHEN k.id IS NULL THEN a.supersense ELSE s.supersense END AS supersense,
                a.sense_key AS method_sense_key, a.confidence, k.owner AS corrected_by,
                coalesce(x.disputed, FALSE) AS disputed
         FROM current_senses a
@@ -100,8 +99,7 @@ VIEWS = {
         LEFT JOIN corrected_words x ON x.corpus = a.corpus AND x.document = a.document
                                    AND x.text_id = d.text_id AND x.start_char = a.start_char
         LEFT JOIN corrections k ON k.id = x.correction_id
-        LEFT JOIN senses s ON s.id = k.sense_id
-        LEFT JOIN synsets y ON y.id = s.synset_id""",
+        LEFT JOIN senses s ON s.id = k.sense_id""",
 }
 
 SQLITE = {

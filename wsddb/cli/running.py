@@ -15,6 +15,7 @@ from wsddb.errors import InputError, SkippedFilesError
 from wsddb.formats.reading import FORMATS, Reading
 from wsddb.records import Candidate, Listing, Run, Scope
 from wsddb.reports.listings import printable
+from wsddb.settings import METHODS, require_confidences
 
 _SHORT_TEXT = 200  # words
 _READING = "Reading files"
@@ -102,6 +103,8 @@ def run(
     Example: wsddb run novels/ --corpus novels --metadata novels.csv
     """
     chosen, scope = o.chosen_method(context.params), Scope(min_confidence=min_confidence)
+    if min_confidence is not None:
+        require_confidences(method)
     reading = Reading(
         format=input_format,
         encoding=encoding,
@@ -176,8 +179,6 @@ def resume(
 def _report(
     database: Database, run: Run, scope: Scope, format: str | None, top: int, verdicts: bool = False
 ) -> None:
-    if scope.min_confidence is not None and run.method not in {"ranker", "neural"}:
-        raise InputError(f"Run {run.id} has no confidences: {run.method} gives none. Use ranker.")
     if format in {"keys", "conllu", "html"}:
         write(database.export(format, run, scope, top=top))
     elif verdicts or (format is None and run.targets):
@@ -193,7 +194,7 @@ def _report(
             lambda: (w if w.gloss else w._replace(gloss=f"({w.reason})") for w in words),
         )
         columns = ["document"] * (run.documents > 1) + ["start", "text", "lemma", "pos", "synset"]
-        columns += ["confidence" if run.method in {"ranker", "neural"} else "score"]
+        columns += ["confidence" if METHODS[run.method].trained else "score"]
         show(glossed, "table", columns + ["alternatives"] * (top > 1) + ["gloss"])
     else:
         _summarise(run)

@@ -90,7 +90,6 @@ synsets = Table(
     _required("gloss", TEXT),
     Index("synsets_by_name", "name", unique=True),
     Index("synsets_by_offset", "wordnet_offset"),
-    Index("synsets_by_supersense", "supersense"),
 )
 examples = _clustered("examples", _key("synset_id"), _key("number"), _required("text", TEXT))
 senses = Table(
@@ -102,6 +101,9 @@ senses = Table(
     _required("pos", TEXT),
     _required("number"),
     _required("synset_id"),
+    # These two repeat the synset's, since SQLite uses no index at the far end of two outer joins.
+    _required("synset", TEXT),
+    _required("supersense", TEXT),
     _required("spelling", TEXT),  # with WordNet's capitals
     _required("place"),  # among the synset's lemmas, from 1
     _required("tag_count"),
@@ -109,6 +111,8 @@ senses = Table(
     Index("senses_by_key", "sense_key", unique=True),
     Index("senses_by_lemma", "lemma"),
     Index("senses_by_synset", "synset_id"),
+    Index("senses_by_synset_name", "synset"),
+    Index("senses_by_supersense", "supersense"),
 )
 relations = _clustered(
     "relations",

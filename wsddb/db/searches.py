@@ -13,6 +13,7 @@ from wsddb.db.schema import (
     current_results,
     documents,
     results,
+    runs,
     senses,
     sentences,
     synsets,
@@ -22,6 +23,7 @@ from wsddb.db.senses import sense_name
 from wsddb.db.words import STREAMED
 from wsddb.errors import InputError
 from wsddb.records import Scope
+from wsddb.settings import require_confidences
 
 Query = Select[*tuple[Any, ...]]
 
@@ -52,6 +54,10 @@ def results_in(connection: Connection, scope: Scope) -> Select[int]:
         query = query.where(
             document.in_(select(attributes.c.document_id).where(has).correlate(None))
         )
+    if scope.min_confidence is not None:
+        methods = select(runs.c.method).join(results).where(results.c.id.in_(query.correlate(None)))
+        for method in connection.scalars(methods.distinct()).all():
+            require_confidences(method)
     return query.correlate(None)
 
 
@@ -166,9 +172,7 @@ def count_concepts(connection: Connection, scope: Scope, *, supersenses: bool) -
         .subquery()
     )
     source = counted.join(senses, senses.c.id == counted.c.sense_id)
-    concept = synsets.c.supersense if supersenses else senses.c.synset_id
-    if supersenses:
-        source = source.join(synsets, synsets.c.id == senses.c.synset_id)
+    concept = senses.c.supersense if supersenses else senses.c.synset_id
     query = select(concept, func.sum(counted.c.n)).select_from(source).group_by(concept)
     return {name: int(count) for name, count in connection.execute(query)}
 

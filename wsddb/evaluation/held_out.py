@@ -1,5 +1,6 @@
 """The analysis of SemCor documents that neither the tagger nor the usage model has seen."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 
@@ -58,18 +59,32 @@ class HeldOut:
         }
 
 
+def _tagger_without(
+    reader: Reader, files: dict[str, list[brown.Sentence]], left_out: Collection[str]
+) -> Reader:
+    sentences = (each for name, file in files.items() if name not in left_out for each in file)
+    bigrams = brown.count_bigrams(sentences, reader.stop_words)
+    return Reader(reader.lexicon, tagger.estimate(bigrams, reader.morphology))
+
+
+def tagger_accuracy(reader: Reader, files: dict[str, list[brown.Sentence]]) -> float:
+    """The share of tokens tagged right in every tenth Brown file, by a tagger counted on the rest.
+
+    The tagger's settings were chosen on another tenth. A contraction needs both its tags right.
+    """
+    tenth = list(files)[9::10]
+    text = brown.tagged_text(each for name in tenth for each in files[name])
+    reader = _tagger_without(reader, files, tenth)
+    tagging = reader.tagger.tag(text.tokens, text.tokens.cases(reader.stop_words))
+    wrong = np.array(tagging.names)[tagging.tag] != np.array(text.tags)
+    return float(np.mean(np.bincount(text.brown_token, wrong) == 0))
+
+
 def analyse_held_out(materials: Materials, brown_folder: Traversable) -> HeldOut:
     inventory, reader = materials.inventory, materials.reader
     documents = semcor.held_out(materials.documents)
     files = set(map(semcor.brown_file, documents))  # SemCor's text is part of Brown
-    sentences = [
-        s
-        for name, each in brown.read_brown(brown_folder).items()
-        if name not in files
-        for s in each
-    ]
-    model = tagger.estimate(brown.count_bigrams(sentences, reader.stop_words), reader.morphology)
-    reader = Reader(inventory.lexicon, model)
+    reader = _tagger_without(reader, brown.read_brown(brown_folder), files)
     rest = [each for each in materials.documents if semcor.brown_file(each) not in files]
     analyser = Analyser(reader, learn_usage(reader, inventory, rest))
     gold = label_semcor(analyser, inventory, documents)

@@ -1,19 +1,27 @@
 """A file's bytes as text, within the stated limits."""
 
 import gzip
+import logging
 import re
 import sys
 import zlib
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from wsddb.errors import InputError
 
 FILE_BYTES = 256_000_000  # after decompression
 STDIN = "-"
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of empty files
+
+_UNASKED = {"utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be", "windows-1252"}
+_NOT_TEXT = (
+    "it is binary, or text in some other encoding than UTF-8, Windows-1252 or UTF-16 with a "
+    "byte-order mark, or in a mixture. Save it as UTF-8 text, or give --encoding."
+)
+_GARBLED = re.compile(
+    "â€|Ã[\xa0-\xbf]"
+)  # UTF-8's quotes and accents, in a file that is not all UTF-8
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -27,15 +35,19 @@ def read_text(path: str, encoding: str | None = None) -> str:
         except UnicodeError as error:
             raise InputError(f"it is not {encoding} ({error}). Check --encoding.") from None
     else:
-        # With no tolerance for odd characters the library would reject real UTF-8.
-        best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
-        text = "\0" * 64 if best is None else str(best)
+        from bs4 import UnicodeDammit  # slow to import, and a text given directly needs none
+
+        # A mark decides; then the first of these that fits. Guessing by statistics would now and
+        # then take short UTF-8 with emoji or symbols for something else.
+        read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+        text = read.unicode_markup or ""
+        if read.original_encoding not in _UNASKED or (
+            _GARBLED.search(text) and read.original_encoding == "windows-1252"
+        ):
+            raise InputError(_NOT_TEXT)
     sample = text[:20_000]
     if len(_CONTROL.findall(sample)) > max(4, len(sample) // 20):
-        raise InputError(
-            "it is binary, or text in an encoding other than UTF-8, UTF-16 or Windows-1252. "
-            "Save it as text, or give --encoding."
-        )
+        raise InputError(_NOT_TEXT)
     return text.removeprefix("\ufeff")
 
 

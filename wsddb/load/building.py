@@ -62,15 +62,9 @@ class Materials:
         return StatisticsBuilder(knowledge)
 
     def glosses(self) -> Glosses:
-        knowledge, terms = self.knowledge, Terms(self.reader)
-        definitions, examples = knowledge.definitions.tokens, knowledge.examples.analysis.tokens
-        exemplified = np.array(self.inventory.examples["synset_id"], int)[examples.text]
-        synset = np.concatenate([definitions.text, exemplified])
-        return Glosses(
-            bags(
-                synset, np.concatenate([terms.of(definitions), terms.of(examples)]), knowledge.shape
-            )
-        )
+        """Definitions only: on held-out SemCor, the examples' words cost Lesk nearly 3 points."""
+        tokens = self.knowledge.definitions.tokens
+        return Glosses(bags(tokens.text, Terms(self.reader).of(tokens), self.knowledge.shape))
 
     def word_weights(self) -> Array:
         """How much each SemCor word counts in fitting. Half its documents label only verbs."""

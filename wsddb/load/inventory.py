@@ -15,6 +15,11 @@ from wsddb.text.lexicon import Lexicon
 
 Columns = dict[str, tuple[Any, ...]]
 
+# WordNet's verb frames with "somebody" or "something" after the verb.
+_OBJECT_FRAMES = sum(
+    1 << (frame - 1) for frame in (5, 8, 9, 10, 11, *range(14, 22), 24, 25, 30, 31)
+)
+
 
 @dataclass(frozen=True)
 class Inventory:
@@ -37,6 +42,7 @@ class Inventory:
             synset=np.array(senses["synset_id"], np.int32),
             capitalised=np.array([each != each.lower() for each in senses["spelling"]]),
             acronym=np.array([each.isupper() for each in senses["spelling"]]),
+            transitive=np.array(senses["frames"]) & _OBJECT_FRAMES > 0,
             tag_count=np.array(senses["tag_count"], np.int32),
             supersense=distinct(synsets["supersense"])[1].astype(np.int8),
             irregular_forms=[" ".join(row) for row in zip(*forms, strict=True)],

@@ -1,5 +1,7 @@
 """`wsddb load`: the schema, WordNet, Brown and the models, in one transaction."""
 
+import gc
+
 from sqlalchemy import Connection
 from threadpoolctl import threadpool_limits
 
@@ -62,9 +64,12 @@ def _build_models(connection: Connection, corpora: Corpora, progress: Progress) 
     write_model(connection, "usage", analyser.usage)
     write_model(connection, "glosses", materials.glosses())
     write_model(connection, "training", semcor.fingerprints(materials.documents))
-    statistics = materials.statistics.build(materials.semcor)
+    record_dataset(connection, "semcor", semcor.VERSION, materials.describe_semcor())
+    builder, labelled = materials.statistics, materials.semcor
+    del materials, analyser  # SemCor's tokens and the caches, ahead of the peak in memory
+    gc.collect()
+    statistics = builder.build(labelled)
     progress.step("Storing the models")
     write_model(connection, "ranker", RankerModel(statistics, shipped_network()))
-    record_dataset(connection, "semcor", semcor.VERSION, materials.describe_semcor())
     record_dataset(connection, "models", MODELS_VERSION, "tagger, lemmas, phrases, names, ranker")
     forget_dataset(connection, "neural")  # its network was fitted to the models it replaces

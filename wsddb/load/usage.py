@@ -1,6 +1,7 @@
 """Learning from SemCor which lemma, phrase or name a spelling usually is."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from math import log
 
@@ -8,26 +9,25 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from wsddb.arrays import Array, changes, find, mix, ranges, rank_in_run, sigmoid
+from wsddb.arrays import Array, changes, mix, ranges, rank_in_run, sigmoid, softmax
 from wsddb.documents import PROPER_NOUN, Document, Token
 from wsddb.load import semcor
 from wsddb.load.inventory import Inventory
-from wsddb.text import lemmas, phrases, spelling
+from wsddb.text import phrases, spelling
 from wsddb.text.analysis import Analyser, Reader, Usage
-from wsddb.text.lemmas import NO_EVIDENCE, LemmaEvidence, Lemmatiser
+from wsddb.text.lemmas import RULE_ODDS, Lemmatiser, Options
 from wsddb.text.lexicon import VERB
 from wsddb.text.names import TITLES, NameEvidence
 from wsddb.text.parts import Part
-from wsddb.text.phrases import PhraseEvidence, PhraseIndex
-from wsddb.text.tagger import Tagging
-from wsddb.text.tokens import Tokens, tokenise
+from wsddb.text.phrases import PhraseIndex
+from wsddb.text.tokens import tokenise
+from wsddb.text.weights import NO_WEIGHTS, Weights
 
-_PHRASE_REGULARISATION = 1.0
+_REGULARISATION = 1.0
 
 
 def learn_usage(reader: Reader, inventory: Inventory, documents: list[Document]) -> Usage:
-    no_phrases = PhraseEvidence(np.zeros(0, np.int64), np.zeros(0, np.float32))
-    usage = Usage(NO_EVIDENCE, _index_phrases(reader), no_phrases, _names(inventory, documents))
+    usage = Usage(NO_WEIGHTS, _index_phrases(reader), NO_WEIGHTS, _names(inventory, documents))
     tokens, _, tagging = Analyser(reader, usage).tag(
         [Part(0, d.text, d.annotation) for d in documents]
     )
@@ -39,7 +39,10 @@ def learn_usage(reader: Reader, inventory: Inventory, documents: list[Document])
 
     single = np.flatnonzero((first == last) & (gold >= 0))
     single = single[complete[first[single]]]
-    evidence = _lemmas(reader, tokens, tagging, first[single], gold[single])
+    gold_of_token = np.full(len(tokens), -1)
+    gold_of_token[first[single]] = gold[single]
+    _, options = Lemmatiser(reader.morphology, NO_WEIGHTS).options(tokens, tagging)
+    evidence = _fit_lemmas(options, gold_of_token)
     entry, _ = Lemmatiser(reader.morphology, evidence).entries(tokens, tagging)
 
     # For each token, the annotated word that it is part of.
@@ -58,7 +61,7 @@ def learn_usage(reader: Reader, inventory: Inventory, documents: list[Document])
     )
     judged &= ~(same_words & obsolete[at])
     meant = same_words & ((gold[at] < 0) | (gold[at] % 4 == matches.entry % 4))
-    keys = phrases.features(matches.where(judged), reader.lexicon, tokens, tagging)
+    keys = phrases.features(matches.where(judged), reader.lexicon, tokens, tagging, entry)
     return replace(usage, lemmas=evidence, phrases=_fit_phrases(keys, meant[judged]))
 
 
@@ -68,27 +71,47 @@ def _gold_entry(token: Token, inventory: Inventory) -> int:
     return inventory.lexicon.entry(token.lemma, "nvar".index(token.pos))
 
 
-def _lemmas(
-    reader: Reader, tokens: Tokens, tagging: Tagging, at: Array, gold: Array
-) -> LemmaEvidence:
-    columns = (tokens.word[at], tagging.tag[at], lemmas.settings(tokens, tagging)[at], gold)
-    votes: dict[tuple[str, str, int], Counter[int]] = defaultdict(Counter)
-    for word, tag, setting, entry in zip(*(column.tolist() for column in columns), strict=True):
-        votes[tokens.words[word], tagging.names[tag], setting][entry] += 1
-    rules = Lemmatiser(reader.morphology, NO_EVIDENCE)
-    uses, entries, shares = [], [], []
-    for (word, tag, setting), counts in votes.items():
-        default, _ = rules.choose(word, tag, setting)
-        readings = {reading.entry for reading in reader.morphology.readings(word)}
-        ballot = {default: counts[default] + 1.0}
-        ballot |= {each: count for each, count in counts.items() if each in readings - {default}}
-        entry = max(ballot, key=ballot.__getitem__)
-        share = ballot[entry] / (counts.total() + 1)
-        if default >= 0 and (entry != default or share < 0.99):
-            uses.append(f"{word} {tag} {setting}")
-            entries.append(entry)
-            shares.append(share)
-    return LemmaEvidence(uses, np.array(entries, np.int32), np.array(shares, np.float32))
+def _fit_lemmas(options: Options, gold: Array) -> Weights:
+    """`gold` is each token's entry."""
+    right = options.entry == gold[options.token]
+    usable = np.isin(options.token, options.token[right])
+    token, right, prior = options.token[usable], right[usable], RULE_ODDS * options.by_rule[usable]
+
+    def loss(logits: Array) -> tuple[float, Array]:
+        probability = softmax(logits + prior, token)
+        return -np.log(probability[right]).sum(), probability - right
+
+    return _fit(options.keys[:, usable], loss)
+
+
+def _fit_phrases(keys: Array, meant: Array) -> Weights:
+    def loss(logits: Array) -> tuple[float, Array]:
+        logits = logits + phrases.PRIOR
+        return (np.logaddexp(0, logits) - meant * logits).sum(), sigmoid(logits) - meant
+
+    return _fit(keys, loss)
+
+
+def _fit(keys: Array, loss: Callable[[Array], tuple[float, Array]]) -> Weights:
+    """Minimise a loss, given with its gradient, of the total weight in each column of keys."""
+    if not keys.size:
+        return NO_WEIGHTS
+    features, feature = np.unique(keys.T, return_inverse=True)
+    bounds = np.arange(0, keys.size + 1, len(keys))
+    design = csr_array((np.ones(keys.size), feature.ravel(), bounds))
+    # Common and rare features converge together once each is scaled by its count.
+    scale = 1 / np.sqrt(_REGULARISATION + 0.1 * design.sum(axis=0))
+
+    def objective(scaled: Array) -> tuple[float, Array]:
+        weights = scaled * scale
+        value, gradient = loss(design @ weights)
+        penalty = _REGULARISATION * weights
+        return value + penalty @ weights / 2, (gradient @ design + penalty) * scale
+
+    found = minimize(objective, 0 * scale, jac=True, method="L-BFGS-B", options={"maxiter": 50})
+    weights = (found.x * scale).astype(np.float32)
+    matter = np.abs(weights) > 0.02
+    return Weights(features[matter], weights[matter])
 
 
 def _index_phrases(reader: Reader) -> PhraseIndex:
@@ -115,25 +138,6 @@ def _index_phrases(reader: Reader) -> PhraseIndex:
     order = np.argsort(keys, kind="stable")
     order = order[lexicon.sense_counts[entries[order]] > 0]
     return PhraseIndex(np.unique(key[~final]), keys[order], entries[order].astype(np.int32))
-
-
-def _fit_phrases(keys: Array, meant: Array) -> PhraseEvidence:
-    features = np.unique(keys)
-    rows = np.tile(np.arange(keys.shape[1]), len(keys))
-    design = csr_array(
-        (np.ones(keys.size), (rows, find(features, keys.ravel()))), (len(meant), len(features))
-    )
-
-    def loss(weights: Array) -> tuple[float, Array]:
-        logits = design @ weights + phrases.PRIOR
-        penalty = _PHRASE_REGULARISATION * weights
-        value = (np.logaddexp(0, logits) - meant * logits).sum() + penalty @ weights / 2
-        return value, design.T @ (sigmoid(logits) - meant) + penalty
-
-    weights = np.zeros(len(features))
-    if len(features):
-        weights = minimize(loss, weights, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
-    return PhraseEvidence(features, weights.astype(np.float32))
 
 
 def _names(inventory: Inventory, documents: list[Document]) -> NameEvidence:

@@ -37,8 +37,9 @@ def load_wordnet(connection: Connection, folder: Traversable) -> str:
     synsets = list(_read_synsets(folder))
     ids = {(synset.pos, synset.offset): number for number, synset in enumerate(synsets)}
     senses = _read_senses(folder, ids)
-    _insert_synsets(connection, synsets, senses)
-    _insert_senses(connection, synsets, senses)
+    names = _synset_names(synsets, senses)
+    _insert_synsets(connection, synsets, names)
+    _insert_senses(connection, synsets, names, senses)
     pointers = _insert_relations(connection, synsets, ids)
     forms = {
         (form, pos, lemma)
@@ -91,8 +92,8 @@ def _read_senses(folder: Traversable, ids: dict[tuple[str, int], int]) -> list[_
     return sorted(senses)
 
 
-def _insert_synsets(connection: Connection, synsets: list[_Synset], senses: list[_Sense]) -> None:
-    # NLTK names a synset after its first lemma, and numbers satellites among satellites only.
+def _synset_names(synsets: list[_Synset], senses: list[_Sense]) -> dict[int, str]:
+    """NLTK names a synset after its first lemma, and numbers satellites among satellites only."""
     names: dict[int, str] = {}
     satellites: dict[str, int] = defaultdict(int)
     for sense in senses:
@@ -101,6 +102,10 @@ def _insert_synsets(connection: Connection, synsets: list[_Synset], senses: list
         if synset.spellings[0].lower() == sense.lemma:
             number = satellites[sense.lemma] if synset.type == "s" else sense.number
             names[sense.synset] = f"{sense.lemma}.{synset.type}.{number:02}"
+    return names
+
+
+def _insert_synsets(connection: Connection, synsets: list[_Synset], names: dict[int, str]) -> None:
     rows = (
         (id, names[id], each.pos, each.offset, each.supersense, _definition(each.gloss))
         for id, each in enumerate(synsets)
@@ -121,7 +126,9 @@ def _definition(gloss: str) -> str:
     return re.split(r'[;:]\s*"', gloss, maxsplit=1)[0].strip("; ")
 
 
-def _insert_senses(connection: Connection, synsets: list[_Synset], senses: list[_Sense]) -> None:
+def _insert_senses(
+    connection: Connection, synsets: list[_Synset], names: dict[int, str], senses: list[_Sense]
+) -> None:
     def row(id: int, sense: _Sense) -> tuple[object, ...]:
         synset = synsets[sense.synset]
         place = [spelling.lower() for spelling in synset.spellings].index(sense.lemma) + 1
@@ -133,9 +140,17 @@ def _insert_senses(connection: Connection, synsets: list[_Synset], senses: list[
             }
         )
         identity = (id, sense.key, sense.lemma, synset.pos, sense.number, sense.synset)
-        return *identity, synset.spellings[place - 1], place, sense.tag_count, frames
+        return (
+            *identity,
+            names[sense.synset],
+            synset.supersense,
+            synset.spellings[place - 1],
+            place,
+            sense.tag_count,
+            frames,
+        )
 
-    columns = "id, sense_key, lemma, pos, number, synset_id, spelling, place, tag_count, frames"
+    columns = ", ".join(schema.senses.c.keys())
     insert_rows(connection, schema.senses, columns, map(row, range(len(senses)), senses))
 
 

@@ -111,11 +111,13 @@ class SemanticGraph:
         pending = []
         for child in np.flatnonzero((words == word) & (dag.level >= 0)).tolist():
             parents, total = strongest(child, _PARENTS_SHOWN)
-            lines = [f"level {dag.level[child]}, {total} parents" if total else "a root: one sense"]
+            lines = [
+                f"level {dag.level[child]}, parents: {total}" if total else "a root: one sense"
+            ]
             for parent, passed, distance in parents:
                 lines.append(
                     f"{passed:.3g} from '{node(parent).text}' (level {dag.level[parent]}, "
-                    f"{abs(dag.position[child] - dag.position[parent])} nouns away): "
+                    f"text distance {abs(dag.position[child] - dag.position[parent])}): "
                     + self._describe_path(sense[parent], sense[child])
                 )
                 arcs.append(Arc(node(parent), node(child), distance))

@@ -20,7 +20,7 @@ _BLOCK_CANDIDATES = 40_000
 
 @dataclass(frozen=True)
 class Glosses:
-    terms: csr_array  # by synset and lemma: 1 if its definition or examples have that word
+    terms: csr_array  # by synset and lemma: 1 if its definition has that word
 
 
 class Terms:

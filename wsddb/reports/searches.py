@@ -49,14 +49,14 @@ def wanted_senses(
     store: Store, connection: Connection, name: str, synonyms: bool, kinds: bool
 ) -> Select[int]:
     """The senses that a word, a sense's name or a supersense stands for."""
-    s, y = schema.senses.c, schema.synsets.c
+    s = schema.senses.c
     if re.fullmatch(r"(noun|verb|adj|adv)\.[A-Za-z]+", name):
-        members = select(y.id).where(y.supersense == name)
+        members = select(s.id).where(s.supersense == name)
         if connection.scalar(members.limit(1)) is None:
             raise InputError(
                 f"WordNet has no supersense '{name}'. They are named as in noun.animal."
             )
-        return select(s.id).where(s.synset_id.in_(members))
+        return members
     if not senses.names_a_sense(name):
         found = senses_of_word(store, connection, name)
         if (synonyms or kinds) and len(found) > 1:

@@ -114,7 +114,9 @@ def key_lines(listed: Iterable[Word]) -> Iterator[str]:
             )
             yield " ".join(answer) + "\n"
     if has_words and not has_instances:
-        raise InputError("The keys format needs instance ids, as *.data.xml has. Try jsonl or csv.")
+        raise InputError(
+            "The keys format needs instance ids, as *.data.xml has. See the run with: wsddb report"
+        )
 
 
 def conllu_lines(store: Store, scope: Scope) -> Iterator[str]:
@@ -126,7 +128,9 @@ def conllu_lines(store: Store, scope: Scope) -> Iterator[str]:
         for result in words.results_among(connection, searches.results_in(connection, scope)):
             (document,) = documents.documents_by_id(connection, [result.document_id]).values()
             if not document.annotation or document.annotation.conllu is None:
-                raise InputError(f"{document.name} was not read from CoNLL-U. Try jsonl or csv.")
+                raise InputError(
+                    f"{document.name} was not read from CoNLL-U. See the run with: wsddb report"
+                )
             rows = words.words_of(connection, result.id, *searches.confident(scope))
             additions = {
                 word.start: f"Sense={word.sense_key}|Synset={word.synset}"

@@ -55,7 +55,7 @@ class Intake:
         files, passed_over = find_files(paths)
         if passed_over:
             progress.note(
-                f"Passed over {len(passed_over):,} files that are not text, such as {passed_over[0]}."
+                f"Files passed over as not text: {len(passed_over):,}, such as {passed_over[0]}."
             )
         table = None
         if reading.metadata is not None:
@@ -78,7 +78,7 @@ class Intake:
                 self._add(document)
         if table and (unused := table.unused()):
             progress.note(
-                f"{len(unused):,} rows of {reading.metadata} match no file, such as '{unused[0]}'."
+                f"Rows of {reading.metadata} that match no file: {len(unused):,}, such as '{unused[0]}'."
             )
 
     def _add(self, document: Document) -> None:

@@ -83,7 +83,7 @@ class Models:
                 glosses = self.stored("glosses", lesk.Glosses)
                 return lesk.GlossOverlap(method, self.analyser.reader, glosses)
             case settings.Neural():
-                from wsddb.methods.neural.signals import NeuralModel, neural_ranker  # slow import
+                from wsddb.methods.neural.scorer import NeuralModel, neural_ranker  # slow import
 
                 ranker, vectors = (
                     self.stored("ranker", RankerModel),

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Array, pick, ranges
+from wsddb.arrays import Array, pick, ranges, sigmoid
 from wsddb.documents import FUNCTION_WORD, PARTS_OF_SPEECH, PROPER_NOUN, UNTAGGED, Token
 from wsddb.text import auxiliaries, phrases, spelling, tags
-from wsddb.text.lemmas import LemmaEvidence, Lemmatiser
+from wsddb.text.lemmas import Lemmatiser
 from wsddb.text.lexicon import ADJECTIVE, NOUN, VERB, Lexicon
 from wsddb.text.morphology import CACHED_WORDS, Morphology
 from wsddb.text.names import NameEvidence, NameFinder, name_spans
 from wsddb.text.parts import Part
-from wsddb.text.phrases import PhraseEvidence, PhraseIndex
+from wsddb.text.phrases import PhraseIndex
 from wsddb.text.tagger import Tagger, TaggerModel, Tagging
 from wsddb.text.tokens import Tokens, tokenise
+from wsddb.text.weights import Weights
 
 # Brown tags these as adverbs or adjectives, but they are grammar rather than content.
 _FUNCTION_WORDS = frozenset("one as not n't this that the no any all".split())
@@ -27,9 +28,9 @@ _FUNCTION_WORDS = frozenset("one as not n't this that the no any all".split())
 class Usage:
     """What SemCor shows about lemmas, phrases and names."""
 
-    lemmas: LemmaEvidence
+    lemmas: Weights
     phrase_index: PhraseIndex
-    phrases: PhraseEvidence
+    phrases: Weights
     names: NameEvidence
 
 
@@ -128,10 +129,10 @@ class Analyser:
         texts = [part.text for part in parts]
         annotations = [part.annotation for part in parts if part.annotation]
         tokens, case, tagging = self.tag(parts)
-        entry, share = self._lemmatiser.entries(tokens, tagging)
+        entry, certainty = self._lemmatiser.entries(tokens, tagging)
         content = _content_words(tokens, tagging, entry)
         if not annotations:
-            words = self._find_words(tokens, case, tagging, entry, share, content)
+            words = self._find_words(tokens, case, tagging, entry, certainty, content)
             return Analysis(texts, tokens, tagging, words, None)
         listed = [(n, token) for n, each in enumerate(annotations) for token in each.tokens]
         words, given = self._given_words(listed, texts, tokens, tagging, entry, content)
@@ -143,13 +144,13 @@ class Analyser:
         case: Array,
         tagging: Tagging,
         entry: Array,
-        share: Array,
+        certainty: Array,
         content: Array,
     ) -> Words:
         lexicon, usage = self.lexicon, self.usage
         matches = phrases.find_matches(usage.phrase_index, lexicon, tokens, tagging, entry)
-        keys = phrases.features(matches, lexicon, tokens, tagging)
-        meant = phrases.probabilities(usage.phrases, keys)
+        keys = phrases.features(matches, lexicon, tokens, tagging, entry)
+        meant = sigmoid(usage.phrases.total(keys) + phrases.PRIOR)
         meant[(matches.entry % 4 == VERB) & ~content[matches.first]] = 0
         accepted = np.flatnonzero(meant > 0.5)
         kept = accepted[phrases.longest_first(matches.where(accepted), meant[accepted])]
@@ -163,7 +164,6 @@ class Analyser:
         name_first, name_last = name_spans(tokens, names.name)
         pos_of_tag = np.array([tags.POS.get(name, -1) for name in tagging.names])
         pos = pos_of_tag[tagging.tag]
-        certainty = share * (tagging.shares * (pos_of_tag[tagging.rivals] == pos)).sum(0)
         np.multiply.at(certainty, matches.first, 1 - np.minimum(meant, 0.5))
 
         # Describe each word at its first token, then keep those tokens.

@@ -1,19 +1,20 @@
-"""Choosing a tagged word's entry among its readings."""
+"""Choosing a tagged word's entry among its readings: by rule, corrected by SemCor's usage."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Array, nearest, pick
+from wsddb.arrays import Array, changes, nearest, offsets, pick, ranges, softmax
 from wsddb.text import tags
 from wsddb.text.lexicon import ADJECTIVE, ADVERB, NOUN, VERB
 from wsddb.text.morphology import CACHED_WORDS, Inflection, Morphology
 from wsddb.text.tagger import Tagging
 from wsddb.text.tokens import Tokens
+from wsddb.text.weights import Weights, feature_keys
 
-# Where a participle stands, which decides between verb and adjective.
-ELSEWHERE, AFTER_BE, AFTER_HAVE, BEFORE_NOUN = range(4)
+RULE_ODDS = 3.0  # log odds for the rules' choice, before any evidence
 
 # The parts of speech to fall back on when WordNet lacks the word under its tag's.
 _FALLBACK = {
@@ -29,60 +30,57 @@ _IRREGULAR_VERBS = {
 }
 
 
-@dataclass(frozen=True)
-class LemmaEvidence:
-    """What SemCor's annotators made of a word with a tag, where the rules are not enough."""
+class Options(NamedTuple):
+    """The readings of the tokens that have several."""
 
-    uses: list[str]  # "word tag setting"
-    entries: Array  # the usual entry for each use
-    shares: Array  # how often it is that one
-
-
-NO_EVIDENCE = LemmaEvidence([], np.zeros(0, np.int32), np.zeros(0, np.float32))
-
-
-def settings(tokens: Tokens, tagging: Tagging) -> Array:
-    before = nearest(~tagging.among(tags.ADVERBS | {"*"}), -1, tokens.sentence)
-    modifies = tokens.beside(tagging.among(tags.NOUNS | {"jj"}), 1)
-    modifies &= pick(tagging.among(tags.DETERMINERS | tags.ADJECTIVES), before, False)
-    conditions = [pick(tagging.among(forms), before, False) for forms in (tags.BE, tags.HAVE)]
-    setting = np.select([*conditions, modifies], [AFTER_BE, AFTER_HAVE, BEFORE_NOUN], ELSEWHERE)
-    return np.where(tagging.among({"vbn", "vbg"}), setting, ELSEWHERE)
+    token: Array
+    entry: Array
+    by_rule: Array
+    keys: Array  # features, in columns
 
 
 class Lemmatiser:
-    def __init__(self, morphology: Morphology, evidence: LemmaEvidence) -> None:
-        self._morphology = morphology
-        verdicts = zip(evidence.entries.tolist(), evidence.shares.tolist(), strict=True)
-        self._evidence = dict(zip(evidence.uses, verdicts, strict=True))
-        self.choose = lru_cache(CACHED_WORDS)(self._choose)
+    def __init__(self, morphology: Morphology, evidence: Weights) -> None:
+        self._morphology, self._evidence = morphology, evidence
+        self._rule = lru_cache(CACHED_WORDS)(self._apply_rules)
 
     def entries(self, tokens: Tokens, tagging: Tagging) -> tuple[Array, Array]:
-        """Each token's entry or -1, and how often that choice is right."""
-        uses = (tokens.word * len(tagging.names) + tagging.tag) * 4 + settings(tokens, tagging)
-        kinds, kind = np.unique(uses, return_inverse=True)
-        word, tag = np.divmod(kinds // 4, len(tagging.names))
-        choices = [
-            self.choose(tokens.words[word], tagging.names[tag], setting)
-            for word, tag, setting in zip(
-                word.tolist(), tag.tolist(), (kinds % 4).tolist(), strict=True
-            )
-        ]
-        entry, share = np.array(choices).reshape(-1, 2).T
-        return entry.astype(np.int64)[kind], share[kind]
+        """Each token's entry or -1, and the probability of that choice."""
+        entry, options = self.options(tokens, tagging)
+        logits = self._evidence.total(options.keys) + RULE_ODDS * options.by_rule
+        probability = softmax(logits, options.token)
+        order = np.lexsort((-probability, options.token))[changes(options.token)]
+        certainty = np.ones(len(tokens))
+        entry[options.token[order]] = options.entry[order]
+        certainty[options.token[order]] = probability[order]
+        return entry, certainty
 
-    def _choose(self, word: str, tag: str, setting: int) -> tuple[int, float]:
+    def options(self, tokens: Tokens, tagging: Tagging) -> tuple[Array, Options]:
+        """Each token's entry by the rules, and the alternatives."""
+        kinds, kind = np.unique(tokens.word * len(tagging.names) + tagging.tag, return_inverse=True)
+        words, names = np.divmod(kinds, len(tagging.names))
+        uses = zip(words.tolist(), names.tolist(), strict=True)
+        ruled = [self._rule(tokens.words[word], tagging.names[tag]) for word, tag in uses]
+        first = offsets(list(map(len, ruled)))
+        listed = np.fromiter(chain.from_iterable(ruled), np.int64, first[-1])
+        start, end = first[kind], first[kind + 1]
+        token, at = ranges(start, np.where(end - start > 1, end, start))
+        by_rule = at == start[token]
+        keys = _features(tokens, tagging, token, listed[at], by_rule)
+        return listed[start], Options(token, listed[at], by_rule, keys)
+
+    def _apply_rules(self, word: str, tag: str) -> tuple[int, ...]:
+        """The entry that the tag calls for, or -1, and then the word's other readings."""
         if tag not in tags.POS:
-            return -1, 1.0
+            return (-1,)
         if tag in _IRREGULAR_VERBS:
-            return self._morphology.lexicon.entry(_IRREGULAR_VERBS[tag], VERB), 1.0
-        if verdict := self._evidence.get(f"{word} {tag} {setting}"):
-            return verdict
-        order = _FALLBACK[tags.POS[tag]]
-        for pos in (ADJECTIVE, *order) if setting == BEFORE_NOUN else order:
-            if (entry := self.within(word, pos, tag)) >= 0:
-                return entry, 1.0 if pos == order[0] else 0.7
-        return -1, 1.0
+            return (self._morphology.lexicon.entry(_IRREGULAR_VERBS[tag], VERB),)
+        readings = [each.entry for each in self._morphology.readings(word)]
+        if len(readings) < 2:
+            return (*readings,) or (-1,)
+        found = (self.within(word, pos, tag) for pos in _FALLBACK[tags.POS[tag]])
+        entry = next(each for each in found if each >= 0)
+        return entry, *(each for each in readings if each != entry)
 
     def within(self, word: str, pos: int, tag: str) -> int:
         """The word's likeliest entry with this part of speech: "leaves" as a noun is "leaf"."""
@@ -91,9 +89,29 @@ class Lemmatiser:
             return readings[0].entry if readings else -1
         expected = tags.INFLECTION.get(tag, Inflection.BASE)
         frequency = self._morphology.lexicon.frequency
-        return max(
-            readings,
-            key=lambda each: (
-                (frequency(each.entry) + 1) * (50 if each.inflection == expected else 1)
-            ),
-        ).entry
+        odds = [(frequency(entry) + 1) * (50 if how == expected else 1) for entry, how in readings]
+        return readings[odds.index(max(odds))].entry
+
+
+def _features(
+    tokens: Tokens, tagging: Tagging, token: Array, entry: Array, by_rule: Array
+) -> Array:
+    pos, tag, word = entry % 4, tagging.tag[token], tokens.checksum[token]
+    before, after = (tokens.beside(tagging.tag, by, 0)[token] for by in (-1, 1))
+    # Past any adverbs: "was badly hurt" and "has badly hurt" differ in their verb.
+    governor = nearest(~tagging.among(tags.ADVERBS | {"*"}), -1, tokens.sentence)
+    governing = pick(tagging.tag, governor, 0)[token]
+    pos_of_tag = np.array([tags.POS.get(name, -1) for name in tagging.names])
+    support = (tagging.shares[:, token] * (pos_of_tag[tagging.rivals[:, token]] == pos)).sum(0)
+    return feature_keys(
+        [
+            (pos, tag, by_rule),
+            (pos, by_rule, np.searchsorted([0.001, 0.02, 0.15, 0.5, 0.85, 0.98], support)),
+            (pos, tag, governing),
+            (pos, tag, after),
+            (entry, word),
+            (entry, word, tag),
+            (entry, word, before),
+            (entry, word, after),
+        ]
+    )

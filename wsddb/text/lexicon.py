@@ -20,6 +20,7 @@ class Lexicon:
     synset: Array  # by sense
     capitalised: Array  # by sense: WordNet spells it with a capital
     acronym: Array  # by sense: with nothing but capitals
+    transitive: Array  # by sense: a verb that can take an object
     tag_count: Array  # by sense
     supersense: Array  # by synset
     irregular_forms: list[str]  # "form pos lemma"

@@ -105,7 +105,8 @@ class NameFinder:
         like_a_name = tagged | bare & (as_last > 0)
         # "the Whale" is a whale, but "Flask" is nobody that WordNet knows.
         common = pick(determined[first] & (last == first), run, False) & (as_last <= 0)
-        common |= ~alone & (pick(last, run, -1) == np.arange(len(tokens)))  # "Fulton Bridge"
+        # In "Whim Creek Bridge", only a word that is known as a person's name is not itself.
+        common |= ~alone & ((as_last <= 0) | ~tokens.beside(member, 1))
         other = np.where(member & (entry % 4 != NOUN), entry, -1)
         adjective = lexicon.count_senses(other, lexicon.capitalised) > 0  # "Victorian"
         unlisted = member & like_a_name & ~has_proper_sense & ~adjective & ~(common & (entry >= 0))

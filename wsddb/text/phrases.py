@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Array, checksums, find, mix, nearest, pick, ranges, sigmoid
+from wsddb.arrays import Array, checksums, find, mix, nearest, pick, ranges
 from wsddb.text import tags
 from wsddb.text.lexicon import NOUN, VERB, Lexicon
 from wsddb.text.spelling import CAPITAL, UPPER
 from wsddb.text.tagger import Tagging
 from wsddb.text.tokens import Tokens
+from wsddb.text.weights import feature_keys
 
 # WordNet's "make_up_one's_mind" and "enjoy_oneself" are indexed under these pronouns.
 ANY_POSSESSIVE, ANY_REFLEXIVE = "his", "oneself"
@@ -26,14 +27,6 @@ class PhraseIndex:
     prefixes: Array
     keys: Array
     entries: Array
-
-
-@dataclass(frozen=True)
-class PhraseEvidence:
-    """A logistic model of whether SemCor's annotators took a match for the phrase."""
-
-    features: Array  # sorted keys
-    weights: Array
 
 
 class Matches(NamedTuple):
@@ -119,8 +112,10 @@ def _split_verbs(
     return matches.where(phrase % 4 == VERB)
 
 
-def features(matches: Matches, lexicon: Lexicon, tokens: Tokens, tagging: Tagging) -> Array:
-    """Keys for what bears on whether each match is meant; one row for each kind of key."""
+def features(
+    matches: Matches, lexicon: Lexicon, tokens: Tokens, tagging: Tagging, token_entry: Array
+) -> Array:
+    """Keys for what bears on whether each match is meant."""
     first, last, entry, split = matches
     pos = entry % 4
     particle = tagging.names.index("rp") if "rp" in tagging.names else 0
@@ -131,26 +126,32 @@ def features(matches: Matches, lexicon: Lexicon, tokens: Tokens, tagging: Taggin
     proper = lexicon.count_senses(entry, ~lexicon.capitalised) == 0
     kinds, kind = np.unique(entry // 4, return_inverse=True)
     hyphenated = np.array(["-" in lexicon.lemmas[each] for each in kinds.tolist()], bool)[kind]
-    described = [
-        (pos, np.where(split, 2, np.minimum(last - first + 1, 4))),
-        (pos, first_tag),
-        (pos, last_tag),
-        (pos, first_tag, last_tag),
-        (pos, last_tag, after),
-        (pos, first_tag, before),
-        (pos, proper, capitals),
-        (pos, hyphenated),
-        # "looked up" is often literal, which says nothing of "looked the word up".
-        (entry, split),
-        (entry, split, last_tag),
-        (entry, split, after),
-    ]
-    return np.stack([mix(*parts, number) for number, parts in enumerate(described)])
 
-
-def probabilities(evidence: PhraseEvidence, keys: Array) -> Array:
-    weights = pick(evidence.weights, find(evidence.features, keys.ravel()), 0)
-    return sigmoid(weights.reshape(keys.shape).sum(0) + PRIOR)
+    # "ran up a debt" is the phrase and "ran up the hill" is not: it depends on what follows.
+    supersense = np.where(token_entry >= 0, lexicon.usual_supersense[token_entry], -1)
+    noun = nearest(~tagging.among(tags.DETERMINERS | tags.ADJECTIVES), 1, tokens.sentence)[last]
+    has_object = pick(tagging.among(tags.NOUNS | tags.OBJECT_PRONOUNS), noun, False)
+    object_kind = np.where(has_object, supersense[noun], -2)
+    transitive = lexicon.count_senses(entry, lexicon.transitive) > 0
+    return feature_keys(
+        [
+            (pos, np.where(split, 2, np.minimum(last - first + 1, 4))),
+            (pos, first_tag),
+            (pos, last_tag),
+            (pos, first_tag, last_tag),
+            (pos, last_tag, after),
+            (pos, first_tag, before),
+            (pos, proper, capitals),
+            (pos, hyphenated),
+            (pos, transitive, has_object | split),
+            (pos, supersense[first], object_kind),
+            (pos, supersense[first], has_object, last_tag),
+            # "looked up" is often literal, which says nothing of "looked the word up".
+            (entry, split),
+            (entry, split, last_tag),
+            (entry, split, after),
+        ]
+    )
 
 
 def longest_first(matches: Matches, probability: Array) -> Array:

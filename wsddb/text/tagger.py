@@ -99,7 +99,7 @@ class Tagger:
         self._supply_verbs(tokens, states, log_emission, best)
         shares = np.exp(best - best.max(0))
         tag = rivals[np.arange(len(tokens)), best.argmax(0)]
-        return Tagging(model.tags, tag, rivals.T, shares / shares.sum(0))
+        return Tagging(model.tags, tag, rivals.T, (shares / shares.sum(0)).astype(np.float16))
 
     def _supply_verbs(
         self, tokens: Tokens, states: Array, log_emission: Array, best: Array

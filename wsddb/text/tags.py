@@ -25,7 +25,13 @@ NOUN_PHRASE = DETERMINERS | ADJECTIVES | NOUNS
 
 POS = {
     tag: pos
-    for pos, tags in ((NOUN, NOUNS), (VERB, VERBS), (ADJECTIVE, ADJECTIVES), (ADVERB, ADVERBS))
+    # "fw" is a foreign word, which is the tagger's guess for many that it has never seen.
+    for pos, tags in (
+        (NOUN, NOUNS | {"fw", "nil"}),
+        (VERB, VERBS),
+        (ADJECTIVE, ADJECTIVES),
+        (ADVERB, ADVERBS),
+    )
     for tag in tags
 }
 INFLECTION = {

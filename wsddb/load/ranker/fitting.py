@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wsddb.arrays import Array, changes, ranges
+from wsddb.arrays import Array, changes, ranges, softmax
 from wsddb.load.labelled import Labelled
 from wsddb.methods.protocol import Candidates, candidates
-from wsddb.methods.ranker.network import Network, softmax, with_gaps
+from wsddb.methods.ranker.network import Network, with_gaps
 from wsddb.methods.ranker.scorer import PASSAGE_WORDS, ambiguous, measure_all
 from wsddb.methods.ranker.signals import Signals
 from wsddb.methods.segments import segments
@@ -16,7 +16,7 @@ from wsddb.progress import Progress
 from wsddb.text.lexicon import Lexicon
 
 FOLDS = 8
-_HIDDEN = (64, 32)
+_HIDDEN = (48, 24)
 _EPOCHS = 6
 _BATCH_WORDS = 256
 _LEARNING_RATE = 0.004

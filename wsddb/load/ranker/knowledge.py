@@ -134,14 +134,16 @@ class Knowledge:
         synsets = centred(self.linked_glosses @ direct)
         # A rare lemma is known mostly by its own definitions.
         lemmas = centred(direct + 0.7 * unit_rows(self.members.T @ synsets))
-        return lemmas, centred(self.linked_glosses @ lemmas)
+        synsets = centred(self.linked_glosses @ lemmas)
+        return lemmas, centred(synsets + 0.7 * (self.spread @ synsets))
 
 
 def centred(vectors: Array) -> Array:
     """Unit vectors, less what they all have in common. A zero vector stays zero."""
     vectors = unit_rows(vectors)
     present = vectors.any(axis=1, keepdims=True)
-    return unit_rows(vectors - present * (vectors.sum(0) / np.float32(max(present.sum(), 1))))
+    mean = vectors.sum(0) / np.float32(max(present.sum(), 1))
+    return unit_rows(np.subtract(vectors, mean, out=vectors, where=present))
 
 
 def _embed(matrix: csr_array) -> Array:

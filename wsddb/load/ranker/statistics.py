@@ -24,9 +24,9 @@ from wsddb.methods.ranker import collocations
 from wsddb.methods.ranker.collocations import BUCKETS, POOLED, SLOTS, Collocations
 from wsddb.methods.ranker.priors import Priors
 from wsddb.methods.ranker.scorer import Statistics
-from wsddb.methods.ranker.topics import Topics
+from wsddb.methods.ranker.topics import SIGNATURES, Topics
 
-_SIGNATURE_LEMMAS = 60
+_SIGNATURE_LEMMAS = 50
 _POOLED_SMOOTHING = 20
 
 
@@ -150,7 +150,8 @@ class StatisticsBuilder:
         )
 
     def _by_sense(self, by_synset: csr_array) -> csr_array:
-        return self._signature(by_synset[self._lexicon.synset[self._lexicon.ambiguous]])
+        shortened = strongest(by_synset, _SIGNATURE_LEMMAS + 1)
+        return self._signature(shortened[self._lexicon.synset[self._lexicon.ambiguous]])
 
     def _signature(self, matrix: csr_array) -> csr_array:
         listed = matrix.tocoo()
@@ -175,46 +176,43 @@ class StatisticsBuilder:
         likely = counts(lexicon.synset, lexicon.entry_of_sense // 4, knowledge.shape, share)
         linked = self._signature(self._two_links @ likely + likely[synset])
 
-        analysis = semcor.analysis
-        sentences = unit(scale_columns(knowledge.sentences.sqrt(), knowledge.weight))
-        uses = counts(
-            semcor.sense, analysis.sentence[semcor.word], (len(lexicon.synset), sentences.shape[0])
-        )
-        of_synset = counts(
-            lexicon.synset,
-            np.arange(len(lexicon.synset)),
-            (knowledge.shape[0], len(lexicon.synset)),
-        )
-        synset_uses = of_synset @ uses
-        own_uses = uses[ambiguous] + 0.5 * synset_uses[synset]
-        seen = self._signature(scale_rows(own_uses, (own_uses.sum(axis=1) + 1) ** -0.7) @ sentences)
-
         lemmas, glosses = knowledge.vectors
-        own = lemmas[lexicon.entry_of_sense[semcor.sense] // 4]
-        weight = (
-            sentences[analysis.sentence[semcor.word], lexicon.entry_of_sense[semcor.sense] // 4]
-            if len(own)
-            else np.zeros(0)
-        )
-        around = centred(
-            (sentences @ lemmas)[analysis.sentence[semcor.word]] - weight[:, None] * own
-        )
-        sums = counts(
-            lexicon.synset[semcor.sense], np.arange(len(around)), (knowledge.shape[0], len(around))
-        )
-        means = scale_rows(sums, (sums.sum(axis=1) + 1) ** -0.7) @ around
-        contexts = unit_rows((means + knowledge.spread @ means + 0.3 * glosses)[synset])
-
-        stacked = vstack([*self._gloss_signatures, linked, seen], format="csr")
-        signatures = stacked[np.arange(stacked.shape[0]).reshape(4, -1).T.ravel()]
+        stacked = vstack([*self._gloss_signatures, linked], format="csr")
+        signatures = stacked[np.arange(stacked.shape[0]).reshape(len(SIGNATURES), -1).T.ravel()]
         signatures.data = _in_bytes(np.ceil(255 * signatures.data), np.uint8)
         signatures.sort_indices()
         return Topics(
             knowledge.weight.astype(np.float16),
             _in_bytes(127 * lemmas, np.int8),
             signatures,
-            _in_bytes(127 * np.stack([glosses[synset], contexts], 1), np.int8),
+            np.stack(
+                [
+                    _in_bytes(127 * each, np.int8)
+                    for each in (glosses[synset], self._usual_contexts(semcor))
+                ],
+                1,
+            ),
         )
+
+    def _usual_contexts(self, semcor: Labelled) -> Array:
+        """The mean vector of the sentences around each synset, and around those linked to it."""
+        knowledge, lexicon = self._knowledge, self._lexicon
+        lemmas, glosses = knowledge.vectors
+        sentences = unit(scale_columns(knowledge.sentences.sqrt(), knowledge.weight))
+        sentence, lemma = (
+            semcor.analysis.sentence[semcor.word],
+            lexicon.entry_of_sense[semcor.sense] // 4,
+        )
+        own = counts(
+            np.arange(len(lemma)), lemma, (len(lemma), len(lemmas)), sentences[sentence, lemma]
+        )
+        around = centred((sentences[sentence] - own) @ lemmas)
+        uses = counts(
+            lexicon.synset[semcor.sense], np.arange(len(around)), (len(glosses), len(around))
+        )
+        means = scale_rows(uses, (uses.sum(axis=1) + 1) ** -0.7) @ around
+        synset = lexicon.synset[lexicon.ambiguous]
+        return unit_rows(means[synset] + knowledge.spread[synset] @ means + 0.3 * glosses[synset])
 
 
 def _log_ratios(row: Array, column: Array, shape: tuple[int, int]) -> Array:

@@ -20,6 +20,9 @@ try:
 except ImportError:
     raise missing_extra("neural", "The neural method") from None
 
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+_ALIASES = {"small": "sentence-transformers/all-MiniLM-L6-v2"}
+
 _WINDOW, _MARGIN = 192, 24  # word pieces; a longer text is read in windows that overlap
 _BATCH_PIECES = 1024
 _TEXTS_AT_ONCE = 256
@@ -30,11 +33,14 @@ Forward = Callable[[Array, Array], Array]  # from piece ids and their mask to th
 
 
 class Encoder:
-    def __init__(self, name: str, layers: int | None = None, revision: str | None = None) -> None:
-        """`name` is a folder or a model on the Hugging Face Hub. Only its first `layers` run."""
+    def __init__(self, name: str, revision: str | None = None) -> None:
+        """`name` is a folder, a model on the Hugging Face Hub, or "small"."""
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+        self.name = name = (
+            str(Path(name).absolute()) if Path(name).is_dir() else _ALIASES.get(name, name)
+        )
         folder, self.revision = _fetch(name, revision)
         weights = _weights(folder)
         self.digest = _digest(weights)
@@ -43,7 +49,7 @@ class Encoder:
                 folder, trust_remote_code=False
             )
             onnx = weights[0].suffix == ".onnx"
-            self._forward = _onnx(weights[0]) if onnx else _torch(folder, layers)
+            self._forward = _onnx(weights[0]) if onnx else _torch(folder)
         except (OSError, ValueError) as error:
             raise DataError(f"Cannot use the encoder {name}: {_first_line(error)}") from None
         if self._tokenizer.cls_token_id is None or self._tokenizer.sep_token_id is None:
@@ -141,9 +147,10 @@ def _first_line(error: Exception) -> str:
     return str(error).strip().split("\n")[0][:200]
 
 
-def _torch(folder: Path, layers: int | None) -> Forward:
+def _torch(folder: Path) -> Forward:
     config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
+    if config.model_type == "roberta":
+        config.num_hidden_layers //= 2  # on held-out SemCor, its upper half adds next to nothing
     model = transformers.AutoModel.from_pretrained(
         folder, config=config, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
     ).eval()

@@ -130,7 +130,7 @@ class CollocationSignals:
     def __init__(self, model: Collocations, lexicon: Lexicon) -> None:
         self._model, self._lexicon = model, lexicon
 
-    def prepare(self, analysis: Analysis, passage: Array) -> Measure:
+    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
         model, lexicon = self._model, self._lexicon
         all_values = slot_values(lexicon, analysis)
 

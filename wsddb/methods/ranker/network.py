@@ -42,12 +42,3 @@ def with_gaps(signals: Array, word: Array) -> Array:
     lengths = np.diff(starts, append=len(word))
     np.subtract(signals, np.repeat(best, lengths, axis=1), out=inputs[len(signals) :])
     return inputs
-
-
-def softmax(logits: Array, word: Array) -> Array:
-    """Probabilities that sum to 1 over each word's candidates."""
-    begins = changes(word)
-    starts, group = np.flatnonzero(begins), np.cumsum(begins) - 1
-    odds = np.exp(logits - np.maximum.reduceat(logits, starts)[group])
-    probability: Array = odds / np.add.reduceat(odds, starts)[group]
-    return probability

@@ -23,7 +23,7 @@ class PriorSignals:
         self._values, self._lexicon = priors.values, lexicon
         self.names = [*priors.names, "capitals", "length of the passage"]
 
-    def prepare(self, analysis: Analysis, passage: Array) -> Measure:
+    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
         lexicon = self._lexicon
         lower = analysis.tokens.shape[analysis.words.first] == LOWER
         length = np.log(np.bincount(passage)[passage])

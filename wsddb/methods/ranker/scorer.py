@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from wsddb.arrays import Array
+from wsddb.arrays import Array, softmax
 from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, only
 from wsddb.methods.ranker.collocations import Collocations, CollocationSignals
-from wsddb.methods.ranker.network import Network, softmax, with_gaps
+from wsddb.methods.ranker.network import Network, with_gaps
 from wsddb.methods.ranker.priors import Priors, PriorSignals
 from wsddb.methods.ranker.signals import Signals
 from wsddb.methods.ranker.topics import Topics, TopicSignals
@@ -53,7 +53,7 @@ def measure_all(
     sources: Sequence[Signals], analysis: Analysis, found: Candidates, passage: Array
 ) -> Iterator[tuple[slice, Array]]:
     """The candidates' signals, a block of whole passages at a time."""
-    measures = [source.prepare(analysis, passage) for source in sources]
+    measures = [source.prepare(analysis, found, passage) for source in sources]
     for block in blocks(passage[found.word], _BLOCK_CANDIDATES):
         chosen = Candidates(found.word[block], found.sense[block])
         yield block, np.concatenate([measure(chosen) for measure in measures])

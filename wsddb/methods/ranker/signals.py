@@ -16,5 +16,5 @@ class Signals(Protocol):
     def names(self) -> Sequence[str]:
         """What each signal measures, in words that an explanation can show."""
 
-    def prepare(self, analysis: Analysis, passage: Array) -> Measure:
-        """`passage` numbers, for each word, the stretch of text that is its wider context."""
+    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
+        """Get ready to measure `found`. `passage` numbers each word's wider context."""

@@ -11,10 +11,11 @@ from wsddb.methods.ranker.signals import Measure
 from wsddb.text.analysis import Analysis
 from wsddb.text.lexicon import Lexicon
 
-SIGNATURES = ("gloss words", "words of linked glosses", "linked senses", "words seen with it")
+SIGNATURES = ("gloss words", "words of linked glosses", "senses within two links")
 PROFILES = ("likeness of the gloss", "likeness of its usual contexts")
-SCOPES = ("the sentence", "the passage")
-NEAR = (-2, -1, 1, 2)
+_SCOPES = ("the sentence", "the passage")
+_NEAREST = (-2, -1, 1, 2)  # content words
+_DAMPING = 4  # added to a context's length, so that one or two words cannot match perfectly
 
 
 @dataclass(frozen=True)
@@ -29,85 +30,89 @@ class Topics:
 
 class TopicSignals:
     names = (
-        *(f"{kind} in {scope}" for kind in SIGNATURES for scope in SCOPES),
-        *(f"{kind} to {scope}" for kind in PROFILES for scope in SCOPES),
-        *(f"{kind} nearby" for kind in SIGNATURES),
-        *(f"{kind} to the nearest words" for kind in PROFILES),
+        *(f"{kind} in {scope}" for kind in SIGNATURES for scope in _SCOPES),
+        *(f"{kind} to {scope}" for kind in PROFILES for scope in (*_SCOPES, "the nearest words")),
     )
 
     def __init__(self, model: Topics, lexicon: Lexicon) -> None:
         self._model, self._lexicon = model, lexicon
 
-    def prepare(self, analysis: Analysis, passage: Array) -> Measure:
-        def measure(found: Candidates) -> Array:
-            edges = passage[found.word[0]], passage[found.word[-1]] + 1
+    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
+        def measure(block: Candidates) -> Array:
+            edges = passage[block.word[0]], passage[block.word[-1]] + 1
             span = np.arange(*np.searchsorted(passage, edges))
             span = span[analysis.words.entry[span] >= 0]
-            context = (analysis.words.entry[span] // 4, analysis.sentence[span], passage[span])
-            return self._measure(np.searchsorted(span, found.word), found.sense, *context)
+            lemma = analysis.words.entry[span] // 4
+            context = _Context(self._model, lemma, analysis.sentence[span], passage[span])
+            rows, row = np.unique(self._lexicon.ambiguous_row[block.sense], return_inverse=True)
+            candidate = (rows, row, np.searchsorted(span, block.word))
+            return np.vstack(
+                [*context.overlaps(*candidate), *context.likenesses(*candidate)], dtype=np.float32
+            )
 
         return measure
 
-    def _measure(
-        self, word: Array, sense: Array, lemma: Array, sentence: Array, passage: Array
-    ) -> Array:
-        model = self._model
-        lemmas, term = np.unique(lemma, return_inverse=True)
-        rows, row = np.unique(self._lexicon.ambiguous_row[sense], return_inverse=True)
-        weight = model.weight[lemmas].astype(np.float32)
-        vectors = model.vectors[lemmas] * np.float32(1 / 127)
 
-        # One row of `contexts` for each sentence, then each passage.
-        scope = np.stack([np.cumsum(changes(sentence)), np.cumsum(changes(passage))]) - 1
-        scope[1] += scope[0, -1] + 1
-        contexts = csr_array((np.ones(scope.size, np.float32), (scope.ravel(), np.tile(term, 2))))
-        contexts.data = np.sqrt(contexts.data) * weight[contexts.indices]
-        own = contexts[scope.ravel(), np.tile(term, 2)].reshape(2, -1)
-        length = np.sqrt(np.maximum(contexts.power(2).sum(axis=1)[scope] - own**2, 0) + 25)
+class _Context:
+    """The known words of some passages. A candidate is a `row` among `rows` of senses, at a `word`."""
 
+    def __init__(self, model: Topics, lemma: Array, sentence: Array, passage: Array) -> None:
+        self._model, self._sentence = model, sentence
+        self._lemmas, self._term = np.unique(lemma, return_inverse=True)
+        self._weight = model.weight[self._lemmas].astype(np.float32)
+        # One bag of weighted lemmas for each sentence, then each passage; two bags for each word.
+        self._bag = np.stack([np.cumsum(changes(sentence)), np.cumsum(changes(passage))]) - 1
+        self._bag[1] += self._bag[0, -1] + 1
+        listed = (self._bag.ravel().astype(np.int32), np.tile(self._term, 2).astype(np.int32))
+        self._bags = csr_array((np.ones(self._bag.size, np.float32), listed))
+        self._bags.data = np.sqrt(self._bags.data) * self._weight[self._bags.indices]
+        self._own = self._bags[listed].reshape(2, -1)  # the word's own lemma is no evidence
+
+    def overlaps(self, rows: Array, row: Array, word: Array) -> list[Array]:
+        kinds = len(SIGNATURES)
+        chosen = self._model.signatures[(rows[:, None] * kinds + np.arange(kinds)).ravel()]
+        shared = chosen[:, self._lemmas].astype(np.float32) @ self._bags.T
+        squares = self._bags.power(2).sum(axis=1)[self._bag] - self._own**2
+        scale = (1 / (255 * np.sqrt(np.maximum(squares, 0) + _DAMPING**2)))[:, word]
+        overlap, bag = shared.toarray(), self._bag[:, word]
+        return [np.sqrt(overlap[row * kinds + kind, bag] * scale) for kind in range(kinds)]
+
+    def likenesses(self, rows: Array, row: Array, word: Array) -> list[Array]:
+        term, own = self._term, self._own
+        vectors = self._model.vectors[self._lemmas] * np.float32(1 / 127)
+        sums, own_vector = self._bags @ vectors, vectors[term]
+        # |sum - own|², without forming the difference for each word.
+        squares = np.einsum("ij,ij->i", sums, sums)[self._bag] + own * (
+            own * np.einsum("ij,ij->i", own_vector, own_vector)
+            - 2 * np.einsum("kij,ij->ki", sums[self._bag], own_vector)
+        )
+        scale = (1 / (127 * (np.sqrt(np.maximum(squares, 0)) + _DAMPING)))[:, word]
+
+        near = np.stack([shifted(term, by, self._sentence, -1) for by in _NEAREST], 1)
+        weight = (
+            self._weight[near]
+            * ((near >= 0) & (near != term[:, None]))
+            / np.abs(np.float32(_NEAREST))
+        )
+        bounds = np.arange(0, near.size + 1, len(_NEAREST))
+        local = (
+            csr_array(
+                (weight.ravel(), np.maximum(near, 0).ravel(), bounds), (len(term), len(vectors))
+            )
+            @ vectors
+        )
+        local /= 127 * (np.sqrt(np.einsum("ij,ij->i", local, local))[:, None] + _DAMPING)
+
+        profiles = self._model.profiles[rows].astype(np.float32)
+        term_of_row = np.zeros(len(rows), int)
+        term_of_row[row] = term[word]
+        itself = np.einsum("ikj,ij->ki", profiles, vectors[term_of_row])
+        to_bags = (profiles.reshape(-1, sums.shape[1]) @ sums.T).reshape(
+            len(rows), len(PROFILES), -1
+        )
+        to_nearest = np.einsum("ikj,ij->ki", profiles[row], local[word])
         signals = []
-        chosen = (rows[:, None] * len(SIGNATURES) + np.arange(len(SIGNATURES))).ravel()
-        signatures = model.signatures[chosen][:, lemmas].astype(np.float32)
-        overlap = (signatures @ contexts.T).toarray()
-        for kind in range(len(SIGNATURES)):
-            at = row * len(SIGNATURES) + kind
-            signals += list(np.sqrt(overlap[at, scope[:, word]] / (255 * length[:, word])))
-
-        profiles = model.profiles[rows] * np.float32(1 / 127)
-        sums = contexts @ vectors
-        own_vector = vectors[term]
-        rest = (
-            np.stack(
-                [
-                    np.linalg.norm(sums[s] - o[:, None] * own_vector, axis=1)
-                    for s, o in zip(scope, own)
-                ]
-            )
-            + 3
-        )
-        own_term = np.zeros(len(rows), int)
-        own_term[row] = term[word]
         for kind in range(len(PROFILES)):
-            likeness = profiles[:, kind] @ sums.T
-            itself = np.einsum("ij,ij->i", profiles[:, kind], vectors[own_term])[row]
-            signals += list((likeness[row, scope[:, word]] - own[:, word] * itself) / rest[:, word])
-
-        near = [shifted(term, by, sentence, -1) for by in NEAR]
-        signatures.sort_indices()
-        for kind in range(len(SIGNATURES)):
-            at = row * len(SIGNATURES) + kind
-            total = sum(
-                signatures[at, np.maximum(n, 0)[word]]
-                * np.where(n >= 0, weight[n], 0)[word]
-                / abs(by)
-                for n, by in zip(near, NEAR)
-            )
-            signals.append(np.sqrt(total / 2550))
-        local = sum(
-            vectors[n] * (np.where((n >= 0) & (n != term), weight[n], 0) / abs(by))[:, None]
-            for n, by in zip(near, NEAR)
-        )
-        local = (local / (np.linalg.norm(local, axis=1, keepdims=True) + 3)).astype(np.float32)
-        for kind in range(len(PROFILES)):
-            signals.append(np.einsum("ij,ij->i", profiles[row, kind], local[word]))
-        return np.array(signals, np.float32)
+            to_others = to_bags[row, kind, self._bag[:, word]] - own[:, word] * itself[kind, row]
+            signals += [to_others * scale, to_nearest[kind]]
+        return signals

@@ -1,0 +1,83 @@
+"""The docs' commands, queries and programs run, and every command is documented."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+import typer
+from conftest import KINDS, rows
+
+import wsddb
+from wsddb.cli import app
+
+ROOT = Path(__file__).parent.parent
+
+
+def page(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def blocks(name, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", page(name), re.MULTILINE | re.DOTALL)
+    assert found
+    return found
+
+
+def test_every_command_and_option_is_documented():
+    manual = page("docs/commands.md")
+    for name, command in typer.main.get_command(app).commands.items():
+        assert f"`wsddb {name}" in manual
+        for option in (
+            each for parameter in command.params for each in parameter.opts if each.startswith("--")
+        ):
+            assert option in manual, f"{name} {option}"
+
+
+def test_every_view_is_documented_with_its_columns(db):
+    views = re.findall(
+        r'^    "(\w+)": """', page("migrations/versions/0002_views.py"), re.MULTILINE
+    )
+    listed = dict(re.findall(r"^\| `(\w+)` \|(.*)$", page("docs/sql.md"), re.MULTILINE))
+    for view in set(views) - {"current_senses"}:
+        assert all(
+            f"`{column}`" in listed[view] for column in db.sql(f"SELECT * FROM {view}").columns
+        ), view
+
+
+def test_links_between_pages_lead_somewhere():
+    for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", file.read_text("utf-8")):
+            assert (file.parent / target).exists(), f"{file.name}: {target}"
+
+
+@pytest.mark.real
+def test_the_readme_shows_real_output(make_database):
+    (text,) = re.findall(r'wsddb run --text "(.*)"', blocks("README.md", "sh")[0])
+    shown = [line.split()[:5] for line in blocks("README.md", "text")[0].splitlines()]
+    printed = subprocess.check_output(
+        ["wsddb", "run", "-t", text, "--db", make_database("sqlite", "real")], text=True
+    )
+    assert shown == [line.split()[:5] for line in printed.splitlines()]
+
+
+@pytest.mark.real
+def test_the_tutorial_cookbook_and_python_examples(make_database, monkeypatch):
+    answers = []
+    for kind in KINDS:
+        monkeypatch.setenv("WSDDB_URL", make_database(kind, "real"))
+        for block in blocks("docs/tutorial.md", "sh"):
+            done = subprocess.run(
+                ["bash", "-eo", "pipefail", "-c", block],
+                env=os.environ,
+                capture_output=True,
+                text=True,
+            )
+            assert done.returncode == 0, done.stderr
+            assert "Nothing found" not in done.stderr, block
+        with wsddb.open() as db:
+            answers.append([rows(db, query) for query in blocks("docs/sql.md", "sql")])
+        assert all(answers[-1])
+        exec("\n".join(blocks("docs/python.md", "python")), {})
+    assert answers[0] == answers[1]

@@ -1,0 +1,74 @@
+import ast
+import graphlib
+import subprocess
+import sys
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent / "wsddb"
+
+# A part of the package imports only from itself and from the rows below its own.
+LAYERS = [
+    "__main__",
+    "cli train",
+    "__init__",
+    "database",
+    "questions",
+    "evaluation reports",
+    "runs load",
+    "methods",
+    "text formats",
+    "db",
+    "settings records",
+    "relations",
+    "arrays documents errors progress version",
+]
+ROW = {name: row for row, names in enumerate(LAYERS) for name in names.split()}
+
+
+def imports():
+    """Each module's imports from the package, also those inside functions."""
+    files = {
+        ".".join(file.relative_to(PACKAGE).with_suffix("").parts): file
+        for file in PACKAGE.rglob("*.py")
+    }
+    found = {}
+    for module, file in files.items():
+        named = [
+            (getattr(node, "module", None) or alias.name, alias.name)
+            for node in ast.walk(ast.parse(file.read_text("utf-8")))
+            if isinstance(node, ast.Import | ast.ImportFrom)
+            for alias in node.names
+        ]
+        found[module] = {
+            next(
+                each
+                for each in map(
+                    lambda full: full.removeprefix("wsddb."),
+                    (f"{source}.{name}", source, f"{source}.__init__"),
+                )
+                if each in files
+            )
+            for source, name in named
+            if source.split(".")[0] == "wsddb"
+        }
+    return found
+
+
+def test_imports_run_one_way():
+    for module, imported in imports().items():
+        here = module.split(".")[0]
+        for there in {each.split(".")[0] for each in imported} - {here}:
+            assert ROW[there] > ROW[here], f"{module} imports {there}"
+    assert len(list(graphlib.TopologicalSorter(imports()).static_order())) > 50  # raises on a cycle
+
+
+def test_a_run_imports_nothing_heavy_and_a_search_not_even_numpy(make_database):
+    script = f"""
+import sys, wsddb, wsddb.cli
+db = wsddb.open({make_database("sqlite", "tiny")!r})
+list(db.senses("bank"))
+assert "numpy" not in sys.modules
+db.run(wsddb.Document("a", "The bank."))
+print(*{{"nltk", "alembic", "torch", "pandas", "psycopg", "distributed", "jinja2"}} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"

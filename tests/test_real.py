@@ -1,0 +1,171 @@
+"""End to end on the real WordNet, Brown and SemCor."""
+
+import random
+import warnings
+from collections import defaultdict
+
+import pytest
+from conftest import rows, run_texts
+from test_methods import breadth_first
+
+import wsddb
+from wsddb import Lesk, relations
+from wsddb.db.links import neighbourhoods
+from wsddb.db.store import Address, Store
+from wsddb.load import brown, semcor
+
+pytestmark = pytest.mark.real
+
+# Both from the papers: Unny and Bhattacharyya's section 6, which quotes the Brown corpus, and
+# Pal, Munshi and Saha's Text no. 10, which quotes Wikipedia.
+FULTON = (
+    'Nevertheless, "we feel that in the future Fulton County should receive some portion of these '
+    'available funds", the jurors said. "Failure to do this will continue to place a '
+    'disproportionate burden" on Fulton taxpayers.'
+)
+PLANTS = """Plants, also called green plants, are living organisms of the kingdom Plantae including
+such multi cellular groups as flowering plants, conifers, ferns and mosses, as well as, depending on
+definition, the green algae, but not red or brown seaweeds like kelp, nor fungi or bacteria.
+
+Green plants have cell walls with cellulose and characteristically obtain most of their energy from
+sunlight via photosynthesis using chlorophyll contained in chloroplasts, which gives them their
+green color. Some plants are parasitic and may not produce normal amounts of chlorophyll or
+photosynthesize. Plants are also characterized by sexual reproduction, modular and indeterminate
+growth, and an alternation of generations, although asexual reproduction is common, and some plants
+bloom only once while others bears only one bloom.
+
+Precise numbers are difficult to determine, but as of 2010, there are thought to be 300–315 thousand
+species of plants, of which the great majority, some 260–290 thousand, are seed plants. Green plants
+provide most of the world's molecular oxygen and are the basis of most of the earth's ecologies,
+especially on land. Plants described as grains, fruits and vegetables form mankind's basic
+foodstuffs, and have been domesticated for millennia. Plants enrich our lives as flowers and
+ornaments. Until recently and in great variety they have served as the source of most of our
+medicines and drugs. Their scientific study is known as botany."""
+
+
+def test_all_of_wordnet_and_brown_is_loaded(real):
+    sizes = {
+        table: rows(real, f"SELECT count(*) FROM {table}")[0][0]
+        for table in ("synsets", "senses", "relations", "links")
+    }
+    assert sizes == {"synsets": 117_659, "senses": 206_941, "relations": 377_592, "links": 367_578}
+    details = {each.name: each.details for each in real.data()}
+    assert details["brown"] == "57,340 sentences, 1,161,192 tokens"
+    assert details["semcor"].startswith("352 documents")
+
+
+def test_every_sense_key_agrees_with_nltk(real, real_corpora, tmp_path, monkeypatch):
+    import nltk.data
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    folder = tmp_path / "corpora" / "wordnet"
+    folder.mkdir(parents=True)
+    for file in real_corpora["wordnet"].iterdir():
+        (folder / file.name).write_bytes(file.read_bytes())
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    with warnings.catch_warnings(action="ignore"):  # about other languages
+        wordnet = WordNetCorpusReader(str(folder), None)
+    theirs = {
+        lemma.key(): (each.name(), each.offset(), each.lexname())
+        for each in wordnet.all_synsets()
+        for lemma in each.lemmas()
+    }
+    ours = rows(real, "SELECT sense_key, synset, wordnet_offset, supersense FROM lemma_senses")
+    assert {row[0]: row[1:] for row in ours} == theirs
+    for sense in [*real.lookup("bank"), *real.lookup("light")]:
+        assert wordnet.synset(sense.sense).name() == sense.synset
+
+
+def test_link_distances_agree_with_breadth_first_search(real, kind, request):
+    neighbours = defaultdict(set)
+    for source, target in real.sql("SELECT source_id, target_id FROM relations"):
+        neighbours[source].add(target), neighbours[target].add(source)
+    origins = random.Random(0).sample(range(117_659), 60)
+    with Store(Address.parse(request.getfixturevalue(f"real_{kind}"))).reading() as connection:
+        found = neighbourhoods(connection, origins, 3, relations.mask(relations.KINDS))
+    assert set(zip(*found, strict=True)) == {
+        (origin, *reached)
+        for origin in origins
+        for reached in breadth_first(neighbours, origin, 3).items()
+    }
+
+
+def test_the_graph_papers_example(real):
+    found = real.explain_text(FULTON, "portion", "graph")
+    assert found.word.sense_key == "portion%1:21:00::"
+    assert "0.5 from 'funds' (level 0, text distance 1)" in found.candidates[0].evidence
+
+
+def test_the_graph_papers_tables(real):
+    measured = {(each.table, each.row, each.measure): each.measured for each in real.papers()}
+    for depth, precision, top_two in [(3, 69.9, 80.2), (4, 65.6, 82.0), (5, 64.3, 79.7)]:
+        assert measured["graph, Table 1", f"depth {depth}", "precision"] == precision
+        assert measured["graph, Table 2", f"depth {depth}", "precision"] == top_two
+
+
+def test_the_lesk_papers_examples(make_database):
+    with wsddb.open(make_database("sqlite", "real")) as db:
+        run = run_texts(
+            db,
+            Lesk(targets=["plant", "bank"]),
+            plants=PLANTS,
+            bank="Ram and Sita everyday go to bank for withdrawal of money.",
+        )
+        assert [each.synset for each in db.verdicts(run)] == [
+            "plant.n.02",
+            "depository_financial_institution.n.01",
+        ]
+
+
+def test_the_tagger_on_a_held_out_tenth_of_brown(real_sqlite, real_corpora):
+    from wsddb.evaluation.held_out import tagger_accuracy
+    from wsddb.runs.models import Models
+
+    reader = Models(Store(Address.parse(real_sqlite))).analyser.reader
+    assert tagger_accuracy(reader, brown.read_brown(real_corpora["brown"])) >= 0.965
+
+
+ANALYSES = {
+    "She saw the leaves and found two mice.": "see.v leaf.n find.v two.a mouse.n",
+    "He leaves today.": "leave.v today.n",
+    "They can’t have been told, but we have time.": "tell.v have.v time.n",
+    "Did she go? What did you do?": "go.v do.v",
+    "Engineers design bridges.": "engineer.n design.v bridge.n",
+    "He turned the lights off and picked her up.": "turn_off.v light.n pick_up.v",
+    "She pushed the cart up the hill.": "push.v cart.n hill.n",
+    "His mothers-in-law kicked the bucket.": "mother-in-law.n kick_the_bucket.v",
+    "Dr. Hope Miller met Captain Hook in Boston. Hook smiled.": "name meet.v captain.n name boston.n name smile.v",
+    "FLOOD CLOSES ROAD TO COAST": "flood.n close.v road.n coast.n",
+    "The US told us.": "us.n tell.v",
+}
+
+
+def test_analyses(real):
+    def analysed(text):
+        return " ".join(
+            word.reason or f"{word.lemma}.{word.pos}" for word in real.disambiguate(text, "first")
+        )
+
+    assert {text: analysed(text) for text in ANALYSES} == ANALYSES
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "supersense"),
+    [
+        ("The crew lowered the boats and chased the whale.", "whale", "noun.animal"),
+        ("A seal swam between the rocks, hunting fish.", "seal", "noun.animal"),
+        ("They rowed to the far bank of the stream.", "bank", "noun.object"),
+        ("The bank raised the rate on its mortgages.", "bank", "noun.group"),
+    ],
+)
+def test_the_default_follows_context(real, text, word, supersense):
+    assert real.explain_text(text, word).word.supersense == supersense
+
+
+def test_separate_loads_give_the_same_senses_on_both_databases(real, real_postgresql, real_corpora):
+    text = semcor.read_semcor(real_corpora["semcor"])[40].text
+    with wsddb.open(real_postgresql) as server:
+        for method in ("first", "graph", "lesk", "ranker"):
+            assert server.disambiguate(text, method, top=2) == real.disambiguate(
+                text, method, top=2
+            )

@@ -1,0 +1,1 @@
+"""Building the neural method's sense vectors."""
