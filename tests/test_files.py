@@ -67,11 +67,13 @@ def test_the_encoding_can_be_given(db):
 def test_markup_gives_its_readable_text(db):
     write(
         "a.html",
-        "<title>cat</title><style>p{}</style><h1>The river</h1><p>A <b>d</b>og &amp;\n a<br>cat<script>bank</script><!-- loan --><p hidden>money</p><table><td>x<td>y",
+        "<title>cat</title><style>p{}</style><h1>The river</h1><p>A <b>d</b>og &amp;\n "
+        "a<br>cat<script>bank</script><!-- loan --><p hidden>money</p><table><td>x<td>y",
     )
     write(
         "a.md",
-        "---\ntitle: cat\n---\n# The *river*\n\nA [dog](http://bank.org).\n\n```\nloan\n```\n- one\n- two\n",
+        "---\ntitle: cat\n---\n# The *river*\n\nA "
+        "[dog](http://bank.org).\n\n```\nloan\n```\n- one\n- two\n",
     )
     write("deep.html", "<span>" * 5000 + "dog")
     assert texts(db, "a.html", "a.md", "deep.html") == {
@@ -87,14 +89,16 @@ def test_markup_gives_its_readable_text(db):
         ("a.csv", 'id,text,year\nx,"A dog, a cat",1851\ny,A bank,\n'),
         (
             "a.csv",
-            "\ufeffMy export;;\r\n;;\r\n ID ;Text;YEAR;\r\nx;A dog, a cat;1851;\r\n;;;\r\n\r\ny;A bank\r\n",
+            "\ufeffMy export;;\r\n;;\r\n ID ;Text;YEAR;\r\nx;A dog, a "
+            "cat;1851;\r\n;;;\r\n\r\ny;A bank\r\n",
         ),
         ("a.csv", 'sep=,\nid, text, year\nx, "A dog, a cat", 1851\ny, A bank,\n'),
         ("a.csv", 'Text\nid,text,year\nx,"A dog, a cat",1851\ny,A bank,\n'),
         ("a.tsv", "id\ttext\tyear\nx\tA dog, a cat\t1851\ny\tA bank\t\n"),
         (
             "a.jsonl",
-            '{"id": "x", "Text": "A dog, a cat", "year": 1851}\n\n{"id": "y", "text": "A bank", "year": null}',
+            '{"id": "x", "Text": "A dog, a cat", "year": 1851}\n\n{"id": "y", "text": "A '
+            'bank", "year": null}',
         ),
         ("a.csv.gz", gzip.compress(b'id,text,year\nx,"A dog, a cat",1851\ny,A bank,\n')),
     ],

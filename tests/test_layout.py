@@ -41,12 +41,9 @@ def imports():
         ]
         found[module] = {
             next(
-                each
-                for each in map(
-                    lambda full: full.removeprefix("wsddb."),
-                    (f"{source}.{name}", source, f"{source}.__init__"),
-                )
-                if each in files
+                each[6:]
+                for each in (f"{source}.{name}", source, f"{source}.__init__")
+                if each[6:] in files
             )
             for source, name in named
             if source.split(".")[0] == "wsddb"
@@ -69,6 +66,7 @@ db = wsddb.open({make_database("sqlite", "tiny")!r})
 list(db.senses("bank"))
 assert "numpy" not in sys.modules
 db.run(wsddb.Document("a", "The bank."))
-print(*{{"nltk", "alembic", "torch", "pandas", "psycopg", "distributed", "jinja2"}} & set(sys.modules))
+heavy = "nltk alembic torch pandas psycopg distributed jinja2".split()
+print(*sys.modules.keys() & heavy)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"

@@ -26,7 +26,8 @@ def test_wordnet_and_brown_are_in_tables(db):
     related = "SELECT relation, related FROM synset_relations WHERE synset = 'dog.n.01' ORDER BY 1"
     assert rows(db, related) == [("hypernym", "animal.n.01"), ("instance_hyponym", "lassie.n.01")]
     assert rows(db, "SELECT lemma FROM irregular_forms WHERE form = 'leaves'") == [("leaf",)]
-    # Each of Brown's 16 files has "bank" three times as a noun, twice after "the", and once as a verb.
+    # Each of Brown's 16 files has "bank" three times as a noun, twice after "the", and once as a
+    # verb.
     assert rows(db, "SELECT tag, count FROM word_tags WHERE word = 'bank' ORDER BY 1") == [
         ("nn", 48),
         ("vb", 16),
@@ -104,8 +105,10 @@ def mirror(tmp_path, tiny_source, monkeypatch):
                 sum(f.stat().st_size for f in corpus.rglob("*") if f.is_file()),
             )
             packages += (
-                f'<package id="{corpus.name}" url="{address}/{archive.name}" subdir="corpora" unzip="0"'
-                f' size="{len(data)}" unzipped_size="{size}" checksum="{hashlib.md5(data).hexdigest()}"'
+                f'<package id="{corpus.name}" url="{address}/{archive.name}" '
+                'subdir="corpora" unzip="0"'
+                f' size="{len(data)}" unzipped_size="{size}" '
+                f'checksum="{hashlib.md5(data).hexdigest()}"'
                 f' sha256_checksum="{hashlib.sha256(data).hexdigest()}"/>'
             )
         write(served / "index.xml", f"<nltk_data><packages>{packages}</packages></nltk_data>")
@@ -140,7 +143,8 @@ def test_conda_stands_in_for_a_blocked_server(
         wsddb.open("a.db").load()
     assert not Path("a.db").exists()
     fake_conda(
-        f'mkdir -p "$6/lib"; cp -r {tiny_source} "$6/lib/nltk_data"; mkdir "$6/lib/nltk_data/corpora/other"; chmod -R g+w "$6"'
+        f'mkdir -p "$6/lib"; cp -r {tiny_source} "$6/lib/nltk_data"; mkdir '
+        '"$6/lib/nltk_data/corpora/other"; chmod -R g+w "$6"'
     )
     with wsddb.open("a.db", progress=notes) as db:
         assert db.load()

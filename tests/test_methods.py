@@ -17,7 +17,10 @@ def scores(db, nouns, method):
     """For each word, its candidates' synsets with their stored scores, best first."""
     run = db.run(write("a.data.xml", tiny.evaluation_file(nouns)), method)
     found = {word.start: [] for word in db.words(run)}
-    query = f"SELECT start_char, synset, score FROM sense_candidates WHERE run_id = {run.id} ORDER BY rank"
+    query = (
+        "SELECT start_char, synset, score FROM sense_candidates WHERE run_id = "
+        f"{run.id} ORDER BY rank"
+    )
     for start, *scored in rows(db, query):
         found[start].append(tuple(scored))
     return list(found.values())
@@ -165,7 +168,8 @@ def test_without_the_filter_other_parts_of_speech_compete(db):
 
 
 def test_classic_lesk_compares_glosses_in_a_window(db):
-    # leaf's gloss shares "green" with plant.2's; animal's shares "organism"; money's shares "worker" with plant.1's.
+    # leaf's gloss shares "green" with plant.2's; animal's shares "organism"; money's shares
+    # "worker" with plant.1's.
     assert scores(db, "money leaf plant animal", Lesk(window=3))[2] == [
         ("plant.n.02", 2),
         ("plant.n.01", 0),

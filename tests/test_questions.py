@@ -146,7 +146,10 @@ def test_sql_cannot_change_anything(db, query):
 
 
 def test_sql_takes_a_query_as_typed(db, url):
-    query = "SELECT count(*) AS n, sum(tag_count) AS n, ':x' AS y FROM senses WHERE sense_key LIKE 'bank%1:%';"
+    query = (
+        "SELECT count(*) AS n, sum(tag_count) AS n, ':x' AS y FROM senses WHERE "
+        "sense_key LIKE 'bank%1:%';"
+    )
     assert json.loads(command("sql", query, "-f", "jsonl", db=url).stdout) == {
         "n": 2,
         "n_2": 0,

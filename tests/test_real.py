@@ -134,7 +134,8 @@ ANALYSES = {
     "He turned the lights off and picked her up.": "turn_off.v light.n pick_up.v",
     "She pushed the cart up the hill.": "push.v cart.n hill.n",
     "His mothers-in-law kicked the bucket.": "mother-in-law.n kick_the_bucket.v",
-    "Dr. Hope Miller met Captain Hook in Boston. Hook smiled.": "name meet.v captain.n name boston.n name smile.v",
+    "Dr. Hope Miller met Captain Hook in Boston. Hook "
+    "smiled.": "name meet.v captain.n name boston.n name smile.v",
     "FLOOD CLOSES ROAD TO COAST": "flood.n close.v road.n coast.n",
     "The US told us.": "us.n tell.v",
 }

@@ -27,7 +27,10 @@ SENTENCES = [
     "The plant has green leaves.",
     "He has a hot dog.",
 ]
-STORED = "SELECT document, start_char, sense_key, sentence_number FROM sense_assignments WHERE run_id = {} ORDER BY 1, 2"
+STORED = (
+    "SELECT document, start_char, sense_key, sentence_number FROM sense_assignments "
+    "WHERE run_id = {} ORDER BY 1, 2"
+)
 BROKEN = """SELECT count(*) FROM results r
     WHERE coalesce(word_count, 0) <> (SELECT count(*) FROM words w WHERE w.result_id = r.id)"""
 
@@ -112,7 +115,8 @@ def test_eight_writers_and_four_readers(db, url):
         counted = [each.result() for each in readers]
     assert rows(
         db,
-        "SELECT (SELECT count(*) FROM texts), (SELECT count(*) FROM corpora), count(*) FROM documents",
+        "SELECT (SELECT count(*) FROM texts), (SELECT count(*) FROM corpora), count(*) FROM "
+        "documents",
     ) == [(24, 1, 24)]
     concurrent, expected = list(db.runs()), stored(db, db.run(documents()))
     assert [run.status for run in concurrent] == ["finished"] * 24

@@ -60,15 +60,21 @@ def forbidden_statements(url):
         "CREATE TABLE public.mine (id integer)",
         "SELECT setval('runs_id_seq', 1)",
         "INSERT INTO corpora (name, owner) VALUES ('x', 'ana')",
-        "INSERT INTO texts (digest, characters, owner, content) VALUES ('false', 1, current_user, 'x')",
-        "INSERT INTO documents (corpus_id, name, text_id, fingerprint, owner) VALUES (1, 'x', 1, '', 'ana')",
+        "INSERT INTO texts (digest, characters, owner, content) VALUES ('false', 1, "
+        "current_user, 'x')",
+        "INSERT INTO documents (corpus_id, name, text_id, fingerprint, owner) VALUES (1, "
+        "'x', 1, '', 'ana')",
         "INSERT INTO attributes VALUES (1, 'author', 'me')",
-        "INSERT INTO runs (corpus_id, owner, method, parameters, versions, all_words) VALUES (1, 'ana', '', '', '', true)",
+        "INSERT INTO runs (corpus_id, owner, method, parameters, versions, all_words) "
+        "VALUES (1, 'ana', '', '', '', true)",
         "INSERT INTO results (run_id, document_id) VALUES (1, 1)",
         "INSERT INTO sentences VALUES (1, 9, 1, 0, 'x')",
-        "INSERT INTO words (result_id, start_char, end_char, sentence, text, lemma, pos) VALUES (1, 0, 3, 1, 'x', 'x', 'n')",
-        "INSERT INTO corrections (document_id, start_char, end_char, text, owner) VALUES (1, 4, 8, 'bank', 'ana')",
-        "INSERT INTO corrections (document_id, start_char, end_char, text, owner, made_at) VALUES (1, 4, 8, 'bank', current_user, '2001-01-01')",
+        "INSERT INTO words (result_id, start_char, end_char, sentence, text, lemma, pos) "
+        "VALUES (1, 0, 3, 1, 'x', 'x', 'n')",
+        "INSERT INTO corrections (document_id, start_char, end_char, text, owner) VALUES "
+        "(1, 4, 8, 'bank', 'ana')",
+        "INSERT INTO corrections (document_id, start_char, end_char, text, owner, made_at) "
+        "VALUES (1, 4, 8, 'bank', current_user, '2001-01-01')",
     ]
 
 

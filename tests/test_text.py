@@ -37,7 +37,10 @@ def test_words_get_their_lemmas(db):
 
 
 def test_sentences_and_paragraphs(db):
-    text = "THE RIVER\r\n\r\nMr. Smith saw a\r\ndog. “We saw no. 5!” he said. A cat?\r\n\r\n- a dog\r\n- a cat"
+    text = (
+        "THE RIVER\r\n\r\nMr. Smith saw a\r\ndog. “We saw no. 5!” he said. A "
+        "cat?\r\n\r\n- a dog\r\n- a cat"
+    )
     run_texts(db, a=text)
     assert rows(db, "SELECT number, paragraph, text FROM sentences ORDER BY 1") == [
         (1, 1, "THE RIVER"),
@@ -50,7 +53,10 @@ def test_sentences_and_paragraphs(db):
 
 
 PIECES = [
-    *"the dog bank Bank PLANT hot gave up saw Mr. Baker Paris n't 's ’s can't café ﬂora U.S. 3.5 a@b.org".split(),
+    *(
+        "the dog bank Bank PLANT hot gave up saw Mr. Baker Paris n't 's ’s can't café ﬂora "
+        "U.S. 3.5 a@b.org"
+    ).split(),
     *" " * 25,
     *".,;!?-—'\"“”()_*/&%\n\r\t\xa0\xad\u200b\u0301\u2028\ufeff\x00\x1b🙂İß中𝒹",
     "\n\n",

@@ -169,7 +169,8 @@ def evaluation_file(*texts):
     body = ""
     for number, text in enumerate(texts):
         tokens = "".join(
-            f'<instance id="d{number}.t{place}" lemma="{word}" pos="{pos or "NOUN"}">{word}</instance>'
+            f'<instance id="d{number}.t{place}" lemma="{word}" '
+            f'pos="{pos or "NOUN"}">{word}</instance>'
             for place, (word, _, pos) in enumerate(each.partition("/") for each in text.split())
         )
         body += f'<text id="d{number}"><sentence>{tokens}</sentence></text>\n'

@@ -30,6 +30,12 @@ def changes(values: Array) -> Array:
     return begins
 
 
+def run_numbers(begins: Array) -> Array:
+    """Which run each item is in, given where runs begin: [T, F, F, T] → [0, 0, 0, 1]."""
+    numbers: Array = np.cumsum(begins) - 1
+    return numbers
+
+
 def rank_in_run(begins: Array) -> Array:
     """Each item's place in its run, given where runs begin: [T, F, F, T] → [0, 1, 2, 0]."""
     index = np.arange(len(begins))
@@ -47,10 +53,7 @@ def shifted(values: Array, by: int, group: Array, fill: Any) -> Array:
 def nearest(wanted: Array, by: int, group: Array) -> Array:
     """The index of the next (`by` 1) or previous (-1) wanted item in the same group, or -1."""
     index = np.where(wanted, np.arange(len(wanted)), len(wanted) if by > 0 else -1)
-    if by > 0:
-        index = np.minimum.accumulate(index[::-1])[::-1]
-    else:
-        index = np.maximum.accumulate(index)
+    index = (np.minimum if by > 0 else np.maximum).accumulate(index[::-by])[::-by]
     index = shifted(np.where(index < len(wanted), index, -1), by, group, -1)
     return np.where(group[index] == group, index, -1)
 
@@ -84,7 +87,7 @@ def checksums(strings: Iterable[str]) -> Array:
 
 def mix(first: Array, *others: Array | int) -> Array:
     """One 64-bit key for each combination of integers."""
-    key = first.astype(np.int64)
+    key: Array = first.astype(np.int64)
     for other in others:
         key = (key ^ (key >> 29)) * 0x2545F4914F6CDD1D + other + 1
     return key
@@ -105,7 +108,7 @@ def sigmoid(logits: Array) -> Array:
 def softmax(logits: Array, group: Array) -> Array:
     """Probabilities that sum to 1 over each run of equal values in `group`."""
     begins = changes(group)
-    starts, run = np.flatnonzero(begins), np.cumsum(begins) - 1
+    starts, run = np.flatnonzero(begins), run_numbers(begins)
     odds = np.exp(logits - np.maximum.reduceat(logits, starts)[run])
     probability: Array = odds / np.add.reduceat(odds, starts)[run]
     return probability

@@ -90,7 +90,8 @@ class Database(Questions):
         if isinstance(method, Neural) and not self._models.has_vectors():
             if not self._store.file:
                 raise DataError(
-                    "This database has no sense vectors yet. Its owner must run: wsddb load --neural"
+                    "This database has no sense vectors yet. Its owner must run: wsddb load "
+                    "--neural"
                 )
             self.load(neural=method.encoder or True)
 

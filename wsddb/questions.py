@@ -142,7 +142,7 @@ class Questions:
         abstentions: bool = False,
         limit: int | None = None,
     ) -> Listing[Difference]:
-        """The words to which two runs gave different senses, or with `abstentions`, only one any."""
+        """Where two runs gave different senses or, with `abstentions`, only one gave any."""
         one, other = self.get_run(first).id, self.get_run(second).id
         with self._store.reading() as connection:
             if not searches.shared_texts(connection, one, other):

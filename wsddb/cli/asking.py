@@ -143,7 +143,8 @@ def sql(
 ) -> None:
     """Run a read-only query.
 
-    The main views are current_senses, sense_assignments, sense_candidates, best_senses, document_metadata and lemma_senses.
+    The main views are current_senses, sense_assignments, sense_candidates, best_senses,
+    document_metadata and lemma_senses.
 
     Example: wsddb sql "SELECT supersense, count(*) FROM current_senses GROUP BY 1"
     """

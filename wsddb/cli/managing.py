@@ -70,7 +70,9 @@ def review(
 ) -> None:
     """Write the least confident words as a CSV to correct in a spreadsheet.
 
-    Example: wsddb review > doubts.csv, fill in its 'correction' column, then wsddb correct --file doubts.csv
+    Example: wsddb review > doubts.csv
+
+    Fill in its 'correction' column, then run: wsddb correct --file doubts.csv
     """
     with opened(db) as database:
         doubts = database.review(o.chosen_scope(context.params), limit=limit)
@@ -124,14 +126,16 @@ def delete(
             runs = sum(1 for _ in database.runs(name))
             corrections = sum(1 for _ in database.corrections(name))
             _confirm(
-                f"the corpus '{name}', its documents, {runs:,} runs and {corrections:,} corrections",
+                f"the corpus '{name}', its documents, {runs:,} runs and {corrections:,} "
+                "corrections",
                 yes,
             )
             database.delete_corpus(name)
         elif isinstance(id := o.word_or_offset(name), int):
             run = database.get_run(id)
             _confirm(
-                f"{run.owner}'s run {run.id} ({run.method}, corpus {run.corpus}, {run.words:,} words)",
+                f"{run.owner}'s run {run.id} ({run.method}, corpus {run.corpus}, "
+                f"{run.words:,} words)",
                 yes,
             )
             database.delete_run(run)

@@ -13,7 +13,8 @@ Db = Annotated[
     Option(
         "--db",
         metavar="PATH|URL",
-        help="A SQLite file or a PostgreSQL URL. By default $WSDDB_URL, then a file in your data folder.",
+        help="A SQLite file or a PostgreSQL URL. By default $WSDDB_URL, then a file in your "
+        "data folder.",
     ),
 ]
 Format = Annotated[
@@ -34,7 +35,8 @@ Top = Annotated[int, Option(min=1, metavar="N", help="Show each word's N best se
 Source = Annotated[
     str | None,
     Option(
-        help="Where the corpora come from: a folder, 'nltk', 'conda' or a mirror's index URL. By default $WSDDB_DATA_SOURCE, then whichever works."
+        help="Where the corpora come from: a folder, 'nltk', 'conda' or a mirror's index "
+        "URL. By default $WSDDB_DATA_SOURCE, then whichever works."
     ),
 ]
 Synonyms = Annotated[bool, Option("--synonyms", help="Also the other words with that sense.")]

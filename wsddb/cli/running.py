@@ -253,7 +253,8 @@ def explain(
     if described.confidence is not None:
         outcome += f", confidence {described.confidence}"
     lines = [
-        f"{' '.join(described.text.split())} ({described.document}, offset {described.start}), by {found.method}: {outcome}",
+        f"{' '.join(described.text.split())} ({described.document}, offset "
+        f"{described.start}), by {found.method}: {outcome}",
         textwrap.shorten(found.sentence, 400),
     ]
     for each in found.candidates:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import BigInteger, Connection, Text, cast, func, literal_column, select
+from sqlalchemy import BigInteger, Connection, Integer, Text, cast, func, literal_column, select
 
 from wsddb.arrays import Array, changes
 from wsddb.db.dialects import among
@@ -19,7 +19,7 @@ def neighbourhoods(
     start = select(
         synsets.c.id.label("origin"),
         synsets.c.id.label("synset"),
-        literal_column("0").label("distance"),
+        literal_column("0", Integer).label("distance"),
     ).where(among(connection, synsets.c.id, origins))
     walk = start.cte("walk", recursive=True)
     step = (

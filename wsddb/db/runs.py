@@ -89,8 +89,8 @@ def add_words(connection: Connection, rows: Iterable[Sequence[Any]]) -> None:
 def complete(connection: Connection, tallies: dict[int, Tally]) -> None:
     rows = [{"result": id, **tally._asdict()} for id, tally in tallies.items()]
     statement = update(results).where(results.c.id == bindparam("result"))
-    values = {"word_count": bindparam("words"), "sense_count": bindparam("senses")}
-    connection.execute(statement.values(**values), rows)
+    statement = statement.values(word_count=bindparam("words"), sense_count=bindparam("senses"))
+    connection.execute(statement, rows)
 
 
 def finish(connection: Connection, run: int) -> None:

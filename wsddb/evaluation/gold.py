@@ -27,7 +27,7 @@ def read_gold(
     paths: Iterable[str | os.PathLike[str]], key: str | os.PathLike[str] | None
 ) -> list[Document]:
     """The files' documents, each token with its gold keys."""
-    paths = list(map(os.fspath, paths))
+    paths = [os.fspath(each) for each in paths]
     files = [
         file
         for file in find_files(paths)[0]

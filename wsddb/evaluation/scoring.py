@@ -55,7 +55,8 @@ def evaluate(models: Models, gold: Gold, system: Method | Run, progress: Progres
         inside = {place: ids for place, ids in gold.senses.items() if place[0] in covered}
         if len(inside) < len(gold.senses):
             progress.note(
-                f"Left out {len(gold.senses) - len(inside):,} items in documents that the run lacks."
+                f"Left out {len(gold.senses) - len(inside):,} items in documents that the "
+                "run lacks."
             )
         gold = Gold(
             [each for each in gold.documents if documents.digest(each.text) in covered], inside

@@ -32,8 +32,9 @@ _NOT_TEXT = frozenset(
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list[str]]:
     """The files named or inside the folders named, and those in folders that are not text."""
-    files, passed_over = [], []
-    for path in map(os.fspath, paths):
+    files: list[str] = []
+    passed_over: list[str] = []
+    for path in [os.fspath(each) for each in paths]:
         if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path("") would exist)
             raise InputError(f"{storable(path)}: no such file or folder. Check the path.")
         if path == STDIN or not Path(path).is_dir():

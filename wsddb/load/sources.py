@@ -22,7 +22,7 @@ Corpora = dict[str, Traversable]
 
 
 def get_corpora(source: str | None, progress: Progress, names: Sequence[str] = NEEDED) -> Corpora:
-    """The corpora from `source`: a folder, "nltk", "conda", a mirror's index URL, or any of them."""
+    """The corpora from `source`: a folder, "nltk", "conda", a mirror's index URL, or any."""
     source = source or os.environ.get("WSDDB_DATA_SOURCE") or "auto"
     if source not in {"auto", "nltk", "conda"} and "://" not in source:
         found = _find([Path(source).expanduser()], names)
@@ -100,6 +100,15 @@ def _from_nltk(names: list[str], index: str | None, into: Path, progress: Progre
 
 
 def _from_conda(names: list[str], into: Path, progress: Progress) -> None:
+    unpacked = _find([unpack_conda_package(into, progress)], names)
+    if len(unpacked) < len(names):
+        raise DataError("conda-forge's nltk_data package lacks them.")
+    for name, corpus in unpacked.items():
+        private_copy(corpus, into / "corpora" / name)
+
+
+def unpack_conda_package(into: Path, progress: Progress) -> Path:
+    """The folder, somewhere below `into`, that then holds all of NLTK's data."""
     client = next(filter(None, map(shutil.which, _CONDA_CLIENTS)), None)
     if client is None:
         raise DataError("No conda client (micromamba, mamba or conda) is installed.")
@@ -118,20 +127,20 @@ def _from_conda(names: list[str], into: Path, progress: Progress) -> None:
         text=True,
         errors="replace",
     )
-    unpacked = _find([prefix / "lib" / "nltk_data", prefix / "nltk_data"], names)
-    if done.returncode or len(unpacked) < len(names):
-        cause = " ".join(done.stderr.split())[-160:] or "the package lacks the corpora"
-        raise DataError(f"{Path(client).name} failed ({cause}).")
-    for name, corpus in unpacked.items():
-        _copy(corpus, into / "corpora" / name)
+    folders = [
+        each for each in (prefix / "lib" / "nltk_data", prefix / "nltk_data") if each.is_dir()
+    ]
+    if done.returncode or not folders:
+        raise DataError(f"{Path(client).name} failed ({' '.join(done.stderr.split())[-160:]}).")
+    return folders[0]
 
 
-def _copy(source: Traversable, target: Path) -> None:
-    """A private copy: NLTK refuses conda's files, which are group-writable and hard-linked."""
+def private_copy(source: Traversable, target: Path) -> None:
+    """NLTK refuses conda's files, which are group-writable and hard-linked."""
     if source.is_dir():
         target.mkdir(mode=0o700, parents=True)
         for child in source.iterdir():
-            _copy(child, target / child.name)
+            private_copy(child, target / child.name)
     else:
         target.touch(mode=0o600)
         target.write_bytes(source.read_bytes())

@@ -29,7 +29,7 @@ def estimate(bigrams: Bigrams, morphology: Morphology) -> TaggerModel:
     words, word = distinct([spelling.lower() for spelling in spellings])
     capital = np.array([spelling != spelling.lower() for spelling in spellings], int)
     seen = np.zeros((2, len(words), len(tags)), np.float32)  # by case, word and tag
-    np.add.at(seen, (capital, word, [tag_ids[tag] for tag in word_tags]), counts)
+    np.add.at(seen, (capital, word, np.array([tag_ids[tag] for tag in word_tags])), counts)
 
     described, by_signature, guess = _signature_model(words, seen, morphology)
     lower = _smooth(seen[0], guess[0], _WORD_SMOOTHING)

@@ -1,23 +1,21 @@
-"""Learning from SemCor which lemma, phrase or name a spelling usually is."""
+"""Learning from SemCor which lemma or phrase a spelling usually is."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from math import log
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from wsddb.arrays import Array, changes, mix, ranges, rank_in_run, sigmoid, softmax
-from wsddb.documents import PROPER_NOUN, Document, Token
+from wsddb.documents import Document, Token
 from wsddb.load import semcor
 from wsddb.load.inventory import Inventory
-from wsddb.text import phrases, spelling
+from wsddb.load.names import learn_names
+from wsddb.text import phrases
 from wsddb.text.analysis import Analyser, Reader, Usage
 from wsddb.text.lemmas import RULE_ODDS, Lemmatiser, Options
 from wsddb.text.lexicon import VERB
-from wsddb.text.names import TITLES, NameEvidence
 from wsddb.text.parts import Part
 from wsddb.text.phrases import PhraseIndex
 from wsddb.text.tokens import tokenise
@@ -27,7 +25,12 @@ _REGULARISATION = 1.0
 
 
 def learn_usage(reader: Reader, inventory: Inventory, documents: list[Document]) -> Usage:
-    usage = Usage(NO_WEIGHTS, _index_phrases(reader), NO_WEIGHTS, _names(inventory, documents))
+    usage = Usage(
+        NO_WEIGHTS,
+        _index_phrases(reader, _open_forms(reader, documents)),
+        NO_WEIGHTS,
+        learn_names(inventory, documents),
+    )
     tokens, _, tagging = Analyser(reader, usage).tag(
         [Part(0, d.text, d.annotation) for d in documents]
     )
@@ -114,7 +117,25 @@ def _fit(keys: Array, loss: Callable[[Array], tuple[float, Array]]) -> Weights:
     return Weights(features[matter], weights[matter])
 
 
-def _index_phrases(reader: Reader) -> PhraseIndex:
+def _open_forms(reader: Reader, documents: list[Document]) -> list[str]:
+    """The closed compounds that SemCor has written apart, unless WordNet has them so too."""
+    written = {
+        (document.text[token.start : token.end].lower(), token.lemma)
+        for document in documents
+        for token in (document.annotation.tokens if document.annotation else ())
+        if token.lemma and token.end - token.start == len(token.lemma) + 1
+    }
+    listed = reader.lexicon.lemma_ids
+    return sorted(
+        text
+        for text, lemma in written
+        if text.replace(" ", "") == lemma
+        and lemma in listed
+        and text.replace(" ", "_") not in listed
+    )
+
+
+def _index_phrases(reader: Reader, open_forms: list[str]) -> PhraseIndex:
     """Each phrase is cut by the tokeniser, so that it matches however that cuts the text."""
     lexicon = reader.lexicon
     spellings = [
@@ -124,6 +145,8 @@ def _index_phrases(reader: Reader) -> PhraseIndex:
         for spaced in [lemma.replace("_", " ").replace("one's", phrases.ANY_POSSESSIVE)]
         for written in dict.fromkeys([spaced, spaced.replace("-", " ")])
     ]
+    # WordNet has "percent" and "nightclub", which people also write in two words.
+    spellings += [(lexicon.lemma_ids[each.replace(" ", "")], each) for each in open_forms]
     tokens = tokenise([written for _, written in spellings], reader.cut)
     place = rank_in_run(changes(tokens.text))
     key = tokens.checksum.copy()
@@ -138,41 +161,3 @@ def _index_phrases(reader: Reader) -> PhraseIndex:
     order = np.argsort(keys, kind="stable")
     order = order[lexicon.sense_counts[entries[order]] > 0]
     return PhraseIndex(np.unique(key[~final]), keys[order], entries[order].astype(np.int32))
-
-
-def _names(inventory: Inventory, documents: list[Document]) -> NameEvidence:
-    senses, supersenses = inventory.senses, inventory.synsets["supersense"]
-    names = {
-        (
-            written.replace("_", " "),
-            inventory.instance[synset] and supersenses[synset] == "noun.person",
-            synset,
-        )
-        for written, synset, pos in zip(
-            senses["spelling"], senses["synset_id"], senses["pos"], strict=True
-        )
-        if pos == "n" and written[0].isupper()
-    }
-    for number, document in enumerate(documents):
-        for token in document.annotation.tokens if document.annotation else ():
-            if token.pos == PROPER_NOUN and token.keys:
-                person = token.keys[0].startswith("person%")
-                names.add((document.text[token.start : token.end], person, -1 - number))
-    firsts: Counter[tuple[str, bool]] = Counter()
-    lasts: Counter[tuple[str, bool]] = Counter()
-    for written, person, _ in names:
-        words = [spelling.plain(word) for word in written.split() if word[0].isupper()]
-        while person and len(words) > 1 and words[0] in TITLES:
-            del words[0]
-        if len(words) > 1:
-            firsts[words[0], person] += 1
-        if words and written.split()[-1][0].isupper():
-            lasts[words[-1], person] += 1
-    known = sorted({word for word, _ in firsts + lasts})
-    odds = (
-        np.array(
-            [log((counts[w, True] + 0.5) / (counts[w, False] + 0.5)) for w in known], np.float32
-        )
-        for counts in (firsts, lasts)
-    )
-    return NameEvidence(known, *odds)

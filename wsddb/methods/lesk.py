@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsddb.arrays import Array, ranges
+from wsddb.arrays import Array, offsets, ranges
 from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, only
 from wsddb.methods.segments import blocks
 from wsddb.settings import Lesk
@@ -110,7 +110,7 @@ class GlossOverlap:
             found.word, self._lexicon.synset[found.sense], (len(every), self._glosses.shape[0])
         )
         reach = self._settings.window // 2
-        listed, before = np.flatnonzero(counted), np.cumsum(counted) - counted
+        listed, before = np.flatnonzero(counted), offsets(counted)[:-1]
         places = [before + step + counted * (step >= 0) for step in range(-reach, reach)]
         word, place = np.tile(every, len(places)), np.concatenate(places)
         inside = (place >= 0) & (place < len(listed))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from wsddb.arrays import Array, changes
+from wsddb.arrays import Array, changes, run_numbers
 from wsddb.text.analysis import Analysis
 
 
@@ -28,7 +28,7 @@ def segments(analysis: Analysis, words: Array, limit: int, *, paragraphs: bool =
             best = next(kind for kind in kinds if len(kind))
             start = int(best[np.abs(best - start - share).argmin()])
             begins[start] = True
-    return np.cumsum(begins) - 1
+    return run_numbers(begins)
 
 
 def blocks(group: Array, size: int) -> Iterator[slice]:

@@ -78,7 +78,8 @@ class Intake:
                 self._add(document)
         if table and (unused := table.unused()):
             progress.note(
-                f"Rows of {reading.metadata} that match no file: {len(unused):,}, such as '{unused[0]}'."
+                f"Rows of {reading.metadata} that match no file: {len(unused):,}, such as "
+                f"'{unused[0]}'."
             )
 
     def _add(self, document: Document) -> None:

@@ -113,7 +113,11 @@ class Pipeline:
         if scores.reason is not None:
             reason = np.where(entry >= 0, scores.reason[at], reason)
         rankings = choices.rankings()
-        instance = [analysis.given[word].id for word in at] if analysis.given else [None] * len(at)
+        instance = (
+            [analysis.given[word].id for word in at.tolist()]
+            if analysis.given
+            else [None] * len(at)
+        )
         self._tally(ids, analysis, owner, answered)
         columns = (
             id[owner],

@@ -21,7 +21,11 @@ from wsddb.text.tokens import Tokens, tokenise
 from wsddb.text.weights import Weights
 
 # Brown tags these as adverbs or adjectives, but they are grammar rather than content.
-_FUNCTION_WORDS = frozenset("one as not n't this that the no any all".split())
+_FUNCTION_WORDS = frozenset("as not n't this that the no any all".split())
+# WordNet leaves these out on purpose, so they are not unknown words.
+_UNLISTED = frozenset(
+    "else others since etc. etc whence thence whither wherein thee thou ye".split()
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ class Analysis:
         return self.tokens.text.take(self.words.first)
 
     def spelling(self, word: int) -> str:
-        return self.texts[self.text[word]][self.words.start[word] : self.words.end[word]]
+        return self.texts[int(self.text[word])][self.words.start[word] : self.words.end[word]]
 
 
 class Reader:
@@ -130,7 +134,7 @@ class Analyser:
         annotations = [part.annotation for part in parts if part.annotation]
         tokens, case, tagging = self.tag(parts)
         entry, certainty = self._lemmatiser.entries(tokens, tagging)
-        content = _content_words(tokens, tagging, entry)
+        content = _content_words(tokens, tagging, entry, self.reader.stop_words)
         if not annotations:
             words = self._find_words(tokens, case, tagging, entry, certainty, content)
             return Analysis(texts, tokens, tagging, words, None)
@@ -152,7 +156,7 @@ class Analyser:
         keys = phrases.features(matches, lexicon, tokens, tagging, entry)
         meant = sigmoid(usage.phrases.total(keys) + phrases.PRIOR)
         meant[(matches.entry % 4 == VERB) & ~content[matches.first]] = 0
-        accepted = np.flatnonzero(meant > 0.5)
+        accepted = np.flatnonzero(meant > phrases.THRESHOLD)
         kept = accepted[phrases.longest_first(matches.where(accepted), meant[accepted])]
         first, last, phrase, split = matches.where(kept)
         free = np.ones(len(tokens), bool)
@@ -164,7 +168,7 @@ class Analyser:
         name_first, name_last = name_spans(tokens, names.name)
         pos_of_tag = np.array([tags.POS.get(name, -1) for name in tagging.names])
         pos = pos_of_tag[tagging.tag]
-        np.multiply.at(certainty, matches.first, 1 - np.minimum(meant, 0.5))
+        np.multiply.at(certainty, matches.first, 1 - np.minimum(meant, phrases.THRESHOLD))
 
         # Describe each word at its first token, then keep those tokens.
         begins = content & free & ~names.name
@@ -211,8 +215,8 @@ class Analyser:
             name = token.pos == PROPER_NOUN and not proper
             rows.append((head, tail, *token[:2], pos, -1 if name else found, name, proper))
             given.append(token)
-        *numbers, name, proper = np.array(rows, np.int64).reshape(-1, 8).T
-        return Words._make([*numbers, name > 0, proper > 0, np.ones(len(rows))]), given
+        *numbers, is_name, is_proper = np.array(rows, np.int64).reshape(-1, 8).T
+        return Words._make([*numbers, is_name > 0, is_proper > 0, np.ones(len(rows))]), given
 
     def _given_entry(
         self, token: Token, spelled: str, tag: str, guess: int
@@ -234,13 +238,19 @@ class Analyser:
         )
 
 
-def _content_words(tokens: Tokens, tagging: Tagging, entry: Array) -> Array:
+def _content_words(
+    tokens: Tokens, tagging: Tagging, entry: Array, stop_words: frozenset[str]
+) -> Array:
     governed = auxiliaries.governed_verbs(tokens, tagging)
-    # In "she was tired" the participle is an adjective, which leaves "was" the main verb.
-    copula = tagging.among(tags.BE) & pick((entry >= 0) & (entry % 4 == ADJECTIVE), governed, False)
-    grammar = ((governed >= 0) & ~copula) | auxiliaries.semi_modals(tokens, tagging)
+    # In "was tired" and "has limited means" the participle is an adjective, which leaves a main
+    # verb.
+    main = pick((entry >= 0) & (entry % 4 == ADJECTIVE), governed, False) & ~tagging.among(tags.DO)
+    grammar = ((governed >= 0) & ~main) | auxiliaries.semi_modals(tokens, tagging)
     grammar |= tokens.among(_FUNCTION_WORDS)
+    grammar |= tokens.among({"one"}) & ~tokens.beside(tagging.among(tags.NOUNS | {"jj"}), 1)
+    grammar |= tagging.among({"rp"}) & tokens.beside(tagging.among(tags.NOUN_PHRASE | {"ppo"}), 1)
     wordlike = tokens.each(lambda word: word[:1].isalpha() and len(word.rstrip(".")) > 1, bool)
-    clitic = tokens.each(lambda word: word.startswith("'"), bool) & tagging.among(tags.VERBS)
-    content: Array = tagging.among(tags.POS) & (wordlike | clitic) & ~grammar
+    clitic = tokens.among({"'s", "'re", "'m", "'ve", "'d"}) & tagging.among(tags.VERBS)
+    grammar |= (entry < 0) & tokens.among(stop_words | _UNLISTED)
+    content: Array = (tagging.among(tags.POS) | (entry >= 0)) & (wordlike | clitic) & ~grammar
     return content

@@ -7,6 +7,8 @@ from wsddb.text import tags
 from wsddb.text.tagger import Tagging
 from wsddb.text.tokens import Tokens
 
+MARGINAL_MODALS = frozenset({"need", "dare"})
+
 _SKIPPED = tags.ADVERBS | {"*", "abn", "abx", "``"}  # "has not yet all gone"
 _BEFORE_QUESTION = frozenset({"wrb", "wdt", "wps", "wpo", "``", "cc", ":", "."})
 _PAST = frozenset({"vbn", "vbd", "ben", "hvn", "hvd"})  # the tagger confuses the two past forms
@@ -41,8 +43,12 @@ def governed_verbs(tokens: Tokens, tagging: Tagging) -> Array:
 
 
 def semi_modals(tokens: Tokens, tagging: Tagging) -> Array:
-    """The verbs in "is going to rain" and "used to live", which only mark time."""
+    """The verbs in "is going to rain", "used to live" and "need not go"."""
     before_infinitive = tokens.beside(tagging.among({"to"}), 1)
     passive = tokens.beside(tagging.among(tags.BE), -1) | tagging.among({"vbn"})
     marks: Array = before_infinitive & (tokens.among({"going"}) | tokens.among({"used"}) & ~passive)
+    has_object = before_infinitive | tokens.beside(
+        tagging.among(tags.NOUN_PHRASE | {"ppo", "pn"}), 1
+    )
+    marks |= tagging.among({"md"}) & ~has_object
     return marks

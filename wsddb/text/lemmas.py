@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsddb.arrays import Array, changes, nearest, offsets, pick, ranges, softmax
-from wsddb.text import tags
+from wsddb.text import auxiliaries, tags
 from wsddb.text.lexicon import ADJECTIVE, ADVERB, NOUN, VERB
 from wsddb.text.morphology import CACHED_WORDS, Inflection, Morphology
 from wsddb.text.tagger import Tagging
@@ -15,6 +15,9 @@ from wsddb.text.tokens import Tokens
 from wsddb.text.weights import Weights, feature_keys
 
 RULE_ODDS = 3.0  # log odds for the rules' choice, before any evidence
+# SemCor reads many passives ("is composed of") as adjectives, where later annotators see verbs.
+# This leans back towards the verb; it is a compromise between held-out SemCor and semeval2007.
+VERB_ODDS = 1.5
 
 # The parts of speech to fall back on when WordNet lacks the word under its tag's.
 _FALLBACK = {
@@ -48,6 +51,7 @@ class Lemmatiser:
         """Each token's entry or -1, and the probability of that choice."""
         entry, options = self.options(tokens, tagging)
         logits = self._evidence.total(options.keys) + RULE_ODDS * options.by_rule
+        logits += VERB_ODDS * (options.by_rule & (options.entry % 4 == VERB))
         probability = softmax(logits, options.token)
         order = np.lexsort((-probability, options.token))[changes(options.token)]
         certainty = np.ones(len(tokens))
@@ -71,6 +75,10 @@ class Lemmatiser:
 
     def _apply_rules(self, word: str, tag: str) -> tuple[int, ...]:
         """The entry that the tag calls for, or -1, and then the word's other readings."""
+        if tag == "in" and word.endswith("ing"):  # "including", "regarding"
+            return (self.within(word, VERB, "vbg"),)
+        if tag == "md" and word in auxiliaries.MARGINAL_MODALS:
+            return (self.within(word, VERB, "vb"),)
         if tag not in tags.POS:
             return (-1,)
         if tag in _IRREGULAR_VERBS:

@@ -41,7 +41,7 @@ class Lexicon:
 
     @cached_property
     def ambiguous(self) -> Array:
-        """The senses of the entries that have several. The ranker keeps statistics for no others."""
+        """The senses of the entries that have several. The ranker has statistics for no others."""
         return np.flatnonzero(np.repeat(self.sense_counts > 1, self.sense_counts))
 
     @cached_property

@@ -17,6 +17,8 @@ from wsddb.text.weights import feature_keys
 ANY_POSSESSIVE, ANY_REFLEXIVE = "his", "oneself"
 _PARTICLES = frozenset("up down out off on in over back away around apart aside through".split())
 PRIOR = 1.0  # log odds of a match about which SemCor says nothing
+# A wrong phrase costs two words their senses and a missed one costs one, so this is above a half.
+THRESHOLD = 0.6
 _LONGEST_OBJECT = 5  # tokens between a verb and its particle
 
 

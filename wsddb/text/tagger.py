@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from wsddb.arrays import Array, changes, find, mix, offsets, rank_in_run
+from wsddb.arrays import Array, changes, find, mix, nearest, offsets, pick, rank_in_run
 from wsddb.text.morphology import CACHED_WORDS, Morphology
 from wsddb.text.spelling import CAPITAL, LOWER, UPPER
 from wsddb.text.tags import FINITE
@@ -19,6 +19,7 @@ CASES = 3  # a known word has a row of choices for lower case, a capital, and ei
 PAIR_SMOOTHING = 10.0
 # A sentence with no finite verb gets one if that costs less log probability than this.
 VERB_MARGIN = 4.0
+VERB_EXPECTED = np.float32(4)  # log odds
 
 
 @dataclass(frozen=True)
@@ -95,11 +96,23 @@ class Tagger:
             probabilities[seen] += matches * counts[pair[seen], None] / PAIR_SMOOTHING
 
         log_emission = np.log(probabilities + 1e-30) - model.log_prior[states]
+        log_emission += VERB_EXPECTED * self._expected_verbs(tokens, rivals)
         best = _best_paths(states.T, log_emission.T, model.log_transition, tokens.sentence)
         self._supply_verbs(tokens, states, log_emission, best)
         shares = np.exp(best - best.max(0))
         tag = rivals[np.arange(len(tokens)), best.argmax(0)]
         return Tagging(model.tags, tag, rivals.T, (shares / shares.sum(0)).astype(np.float16))
+
+    def _expected_verbs(self, tokens: Tokens, rivals: Array) -> Array:
+        """The choices that are a verb's base form, where "can still" or "please" calls for one."""
+        names = self.model.tags
+        adverb, modal, base = (np.isin(names, each) for each in (["rb", "*"], ["md"], ["vb"]))
+        before = nearest(~adverb[rivals[:, 0]], -1, tokens.sentence)
+        distant = pick(modal[rivals[:, 0]], before, False) & tokens.beside(adverb[rivals[:, 0]], -1)
+        expected: Array = (
+            base[rivals] & (distant | tokens.beside(tokens.among({"please"}), -1))[:, None]
+        )
+        return expected
 
     def _supply_verbs(
         self, tokens: Tokens, states: Array, log_emission: Array, best: Array

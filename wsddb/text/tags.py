@@ -29,8 +29,8 @@ POS = {
     for pos, tags in (
         (NOUN, NOUNS | {"fw", "nil"}),
         (VERB, VERBS),
-        (ADJECTIVE, ADJECTIVES),
-        (ADVERB, ADVERBS),
+        (ADJECTIVE, ADJECTIVES | {"abl", "abn"}),
+        (ADVERB, ADVERBS | {"rp"}),
     )
     for tag in tags
 }

@@ -27,8 +27,8 @@ from wsddb.progress import Progress
 from wsddb.text.analysis import Analysis
 
 _COST = (
-    "Building sense vectors with {}, once. With the default encoder this downloads 500 MB and takes "
-    "about 20 minutes on two cores, 5 GB of memory and 200 MB in the database. "
+    "Building sense vectors with {}, once. With the default encoder this downloads 500 MB and "
+    "takes about 20 minutes on two cores, 5 GB of memory and 200 MB in the database. "
     "If it is interrupted, the same command carries on."
 )
 

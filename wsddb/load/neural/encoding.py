@@ -36,7 +36,7 @@ def encode_all(encoder: Encoder, materials: Materials, folder: Path, progress: P
         return word_vectors(encoder, labelled.analysis, labelled.word[first : first + _CHUNK])
 
     def glosses(first: int) -> Array:
-        """Read as "bank, banking company: a financial institution...", with a vector for each half."""
+        """Read as "bank, banking company: a firm that...", with a vector for each half."""
         chosen = synsets[first : first + _CHUNK]
         texts = [f" {lemmas[each]}: {definitions[each]}" for each in chosen]
         colon = np.array([1 + len(lemmas[each]) for each in chosen])

@@ -110,7 +110,7 @@ class VectorBuilder:
         profiles = np.empty((len(ambiguous), len(PROFILES), vectors.shape[1]), np.int8)
         scales, products = np.empty((2, *profiles.shape[:2]), np.float32)
         for kind, (table, rows) in enumerate(
-            [(linked, row), (predicted, row), (apart, row), (unit_rows(blend), slice(None))]
+            [(linked, row), (predicted, row), (apart, row), (unit_rows(blend), np.arange(len(row)))]
         ):
             profiles[:, kind], scales[:, kind] = in_bytes(table[rows])
             products[:, kind] = np.einsum("ij,ij->i", table[rows], centre)

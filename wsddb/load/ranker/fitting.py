@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from wsddb.arrays import Array, changes, ranges, softmax
+from wsddb.arrays import Array, changes, ranges, run_numbers, softmax
 from wsddb.load.labelled import Labelled
 from wsddb.methods.protocol import Candidates, candidates
 from wsddb.methods.ranker.network import Network, with_gaps
@@ -15,12 +16,14 @@ from wsddb.methods.segments import segments
 from wsddb.progress import Progress
 from wsddb.text.lexicon import Lexicon
 
-FOLDS = 8
+_FOLDS = 8
 _HIDDEN = (48, 24)
-_EPOCHS = 6
+_EPOCHS = 4
 _BATCH_WORDS = 256
 _LEARNING_RATE = 0.004
-_WEIGHT_DECAY = 0.1
+_WEIGHT_DECAY = 0.3
+# A network that is calibrated on SemCor is too sure of other text. Chosen on semeval2007.
+_TEMPERATURE = 1.2
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,12 @@ def cross_validated(
 ) -> Examples:
     """Each fold's signals, from `sources` that are built on the other folds."""
     analysis = semcor.analysis
-    fold = np.arange(len(analysis.texts)) % FOLDS
+    fold = np.arange(len(analysis.texts)) % _FOLDS
     labelled = np.isin(np.arange(len(analysis)), semcor.word)
     passage = _varied_passages(semcor)
     parts = []
-    for held_out in range(FOLDS):
-        progress.step("Measuring held-out documents", held_out, FOLDS)
+    for held_out in range(_FOLDS):
+        progress.step("Measuring held-out documents", held_out, _FOLDS)
         found = candidates(lexicon, analysis, labelled & (fold[analysis.text] == held_out))
         found = Candidates(*(column[ambiguous(found)] for column in found))
         if len(found.word):
@@ -69,7 +72,7 @@ def _varied_passages(semcor: Labelled) -> Array:
         segments(analysis, every, 120),
         analysis.sentence,
     ]
-    return np.cumsum(np.choose(style[analysis.text], list(map(changes, cuts)))) - 1
+    return run_numbers(np.choose(style[analysis.text], list(map(changes, cuts))))
 
 
 def fit(examples: Examples, weight: Array, seed: int = 0) -> Network:
@@ -91,10 +94,10 @@ def fit(examples: Examples, weight: Array, seed: int = 0) -> Network:
     sizes = (len(sample), *_HIDDEN, 1)
     first, second, output = (
         (random.standard_normal((after, before)) / before**0.5).astype(np.float32)
-        for before, after in zip(sizes, sizes[1:], strict=False)
+        for before, after in pairwise(sizes)
     )
     parameters = [first, np.zeros_like(first[:, 0]), second, np.zeros_like(second[:, 0]), output[0]]
-    network = Network(*parameters, certainty=np.ones(1), reliability=np.ones(1))
+    network = Network(*[*parameters, np.ones(1), np.ones(1)])
     moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
     per_epoch = -(-len(usable) // _BATCH_WORDS)
     batches = [
@@ -118,7 +121,8 @@ def fit(examples: Examples, weight: Array, seed: int = 0) -> Network:
             )
     # Fold the standardisation into the first layer, so that scoring need not repeat it.
     first = first * scale.T
-    return replace(network, first=first, first_bias=network.first_bias - (first @ mean)[:, 0])
+    bias = network.first_bias - (first @ mean)[:, 0]
+    return replace(network, first=first, first_bias=bias, output=network.output / _TEMPERATURE)
 
 
 def _gradients(

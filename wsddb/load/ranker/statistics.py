@@ -38,7 +38,7 @@ class StatisticsBuilder:
         self._inventory, self._lexicon = knowledge.inventory, knowledge.inventory.lexicon
 
     def build(self, semcor: Labelled) -> Statistics:
-        lexicon, senses = self._lexicon, len(self._lexicon.synset)
+        senses = len(self._lexicon.synset)
         in_text, times = np.unique(
             semcor.analysis.text[semcor.word] * senses + semcor.sense, return_counts=True
         )
@@ -172,7 +172,7 @@ class StatisticsBuilder:
 
     def _topics(self, semcor: Labelled, share: Array) -> Topics:
         knowledge, lexicon = self._knowledge, self._lexicon
-        ambiguous, synset = lexicon.ambiguous, lexicon.synset[lexicon.ambiguous]
+        synset = lexicon.synset[lexicon.ambiguous]
         likely = counts(lexicon.synset, lexicon.entry_of_sense // 4, knowledge.shape, share)
         linked = self._signature(self._two_links @ likely + likely[synset])
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def word_vectors(encoder: Encoder, analysis: Analysis, words: Array) -> Array:
         source = analysis.texts[tokens.text[low]]
         edges = np.stack([tokens.start[low:high], tokens.end[low:high]], 1).ravel().tolist()
         # Gap, token, gap, token... The first gap is a space, as before any other word.
-        pieces = [" ", *(_tidy(source[a:b]) for a, b in zip(edges, edges[1:], strict=False))]
+        pieces = [" ", *(_tidy(source[a:b]) for a, b in pairwise(edges))]
         reach = offsets(list(map(len, pieces)))
         start[low:high], end[low:high] = reach[1::2], reach[2::2]
         texts.append("".join(pieces))

@@ -5,6 +5,7 @@ import logging
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +103,7 @@ class Encoder:
 
 def _windows(bounds: list[int]) -> Iterator[tuple[int, int, int, int]]:
     """The pieces to read together, and those among them whose vectors are kept."""
-    for start, end in zip(bounds, bounds[1:], strict=False):
+    for start, end in pairwise(bounds):
         step = _WINDOW if end - start <= _WINDOW else _WINDOW - 2 * _MARGIN
         for keep in range(start, end, step):
             until = min(keep + step, end)

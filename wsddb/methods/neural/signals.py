@@ -72,7 +72,8 @@ class EncoderSignals:
         def measure(block: Candidates) -> Array:
             words, word = np.unique(block.word, return_inverse=True)
             vectors = all_vectors[np.searchsorted(encoded, words)].astype(np.float32)
-            # A word tends to keep its sense, so its uses in one passage are evidence for each other.
+            # A word tends to keep its sense, so its uses in one passage are evidence for each
+            # other.
             _, use = np.unique(
                 (passage[words] << 32) + analysis.words.entry[words], return_inverse=True
             )

@@ -54,7 +54,7 @@ class TopicSignals:
 
 
 class _Context:
-    """The known words of some passages. A candidate is a `row` among `rows` of senses, at a `word`."""
+    """Some passages' known words. A candidate is a `row` among `rows` of senses, at a `word`."""
 
     def __init__(self, model: Topics, lemma: Array, sentence: Array, passage: Array) -> None:
         self._model, self._sentence = model, sentence
@@ -92,7 +92,7 @@ class _Context:
         weight = (
             self._weight[near]
             * ((near >= 0) & (near != term[:, None]))
-            / np.abs(np.float32(_NEAREST))
+            / np.abs(_NEAREST).astype(np.float32)
         )
         bounds = np.arange(0, near.size + 1, len(_NEAREST))
         local = (

@@ -1,0 +1,114 @@
+"""Whole processes, timed from outside, on fresh copies of a loaded database."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+KINDS = ("SQLite", "PostgreSQL")
+_LONG_SECONDS = 8  # a longer job is timed once
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+class Bench:
+    def __init__(self, folder, server, data, loaded, repeat):
+        self.folder, self.server, self.data, self._repeat = folder, server, data, repeat
+        self._templates = {"SQLite": loaded} if loaded else {}
+        self._count = 0
+
+    def words(self, name):
+        path = self.folder / name
+        if path.suffix == ".jsonl":
+            path = path.with_suffix(".txt")
+        return sum(
+            len(each.read_text().split())
+            for each in (path.rglob("*") if path.is_dir() else [path])
+            if each.is_file()
+        )
+
+    def empty(self, kind):
+        self._count += 1
+        return (
+            str(self.folder / f"{self._count}.db")
+            if kind == "SQLite"
+            else self.server.new_database()
+        )
+
+    def template(self, kind):
+        if kind not in self._templates:
+            url = self.empty(kind)
+            if kind == "SQLite":
+                self.command("load", url, once=True)
+            else:
+                self.command(f"copy {url}", self.template("SQLite"), once=True)
+            self._templates[kind] = url
+        return self._templates[kind]
+
+    @contextmanager
+    def database(self, kind):
+        if kind == "SQLite":
+            url = shutil.copy(self.template(kind), self.empty(kind))
+            yield url
+            Path(url).unlink()
+        else:
+            url = self.server.new_database(self.template(kind))
+            yield url
+            self.server.drop_database(url)
+
+    def process(self, arguments, db="", once=False):
+        costs = [self._once(arguments, db)]
+        while not once and len(costs) < self._repeat and costs[0].wall < _LONG_SECONDS:
+            costs.append(self._once(arguments, db))
+        return Cost(*map(min, zip(*costs, strict=True)))
+
+    def _once(self, arguments, db):
+        environment = {**os.environ, "WSDDB_URL": db, "NLTK_DATA": str(self.data)}
+        log = self.folder / "log"
+        with log.open("w") as errors:
+            began = time.perf_counter()
+            process = subprocess.Popen(
+                [sys.executable, *arguments],
+                cwd=self.folder,
+                env=environment,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{arguments} failed:\n{log.read_text()}")
+        return Cost(
+            usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / 1024
+        )
+
+    def command(self, line, db, once=False):
+        return self.process(["-m", "wsddb", *shlex.split(line)], db, once)
+
+    def python(self, statement, db, once=False):
+        return self.process(
+            ["-c", f"import wsddb\nfrom wsddb import *\ndb = wsddb.open()\n{statement}"], db, once
+        )
+
+    def script(self, name, *arguments):
+        return self.process([str(Path(__file__).with_name(name)), *arguments])
+
+
+def row(*cells):
+    print(
+        "| " + " | ".join(f"{c:.2f}" if isinstance(c, float) else str(c) for c in cells) + " |",
+        flush=True,
+    )
+
+
+def header(*names):
+    row(*names)
+    print("|---" * len(names) + "|")

@@ -1,0 +1,234 @@
+"""One function for each table."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from bench import KINDS, header, row
+
+import wsddb
+
+DOORS = [f"{kind}, {door}" for kind in KINDS for door in ("command", "Python")]
+
+
+def load(bench):
+    header("Database", "CPU s", "Wall s", "Peak MB", "Of that CPU, WordNet and Brown")
+    timed = """
+import time
+class Clock(Progress):
+    def step(self, description, *_):
+        if description == "Reading SemCor":
+            __import__("pathlib").Path("seconds").write_text(str(time.process_time()))
+wsddb.open(progress=Clock()).load()"""
+    for kind in KINDS:
+        cost = bench.python(timed, bench.empty(kind), once=True)
+        row(
+            kind,
+            cost.cpu,
+            cost.wall,
+            round(cost.megabytes),
+            float((bench.folder / "seconds").read_text()),
+        )
+
+
+def speed(bench):
+    """CPU seconds, and in brackets how many times the peer's speed that is."""
+    header("Input", "Words", "Method", "NLTK", *DOORS, "Wall s, SQLite / PostgreSQL", "Peak MB")
+    for name, methods in {
+        "sentence.txt": ["ranker"],
+        "novel.txt": ["ranker", "lesk", "graph", "first"],
+        "other-novel.txt": ["ranker"],
+        "short.jsonl": ["ranker", "lesk", "graph"],
+        "tome.txt": ["ranker"],
+    }.items():
+        peer = bench.script("peer_nltk.py", name).cpu
+        for method in methods:
+            costs = []
+            for kind in KINDS:
+                with bench.database(kind) as db:
+                    costs.append(bench.command(f"run {name} -m {method}", db))
+                with bench.database(kind) as db:
+                    costs.append(bench.python(f"db.run({name!r}, {method!r})", db))
+            cells = [f"{cost.cpu:.2f} ({peer / cost.cpu:.1f}×)" for cost in costs]
+            walls = f"{costs[0].wall:.1f} / {costs[2].wall:.1f}"
+            row(
+                name,
+                f"{bench.words(name):,}",
+                method,
+                peer,
+                *cells,
+                walls,
+                round(max(c.megabytes for c in costs)),
+            )
+
+
+def options(bench):
+    header("On novel.txt, SQLite", "CPU s", "Peak MB")
+    for given in (
+        "graph --depth 4",
+        "graph --depth 5",
+        "graph --paragraphs",
+        "lesk --no-filter",
+        "lesk --window 5",
+    ):
+        with bench.database("SQLite") as db:
+            cost = bench.command(f"run novel.txt -m {given}", db, once=True)
+        row(f"`{given}`", cost.cpu, round(cost.megabytes))
+
+
+def _through_every_door(bench, prepare, jobs, measure):
+    with bench.database(KINDS[0]) as one, bench.database(KINDS[1]) as other:
+        for line in prepare:
+            for db in (one, other):
+                bench.command(line, db, once=True)
+        for line, statement in jobs:
+            costs = [
+                timer(each, db)
+                for db in (one, other)
+                for timer, each in ((bench.command, line), (bench.python, statement))
+            ]
+            row(
+                f"`{line.replace(str(bench.data), 'nltk_data')}`",
+                *(getattr(cost, measure) for cost in costs),
+            )
+
+
+def formats(bench):
+    header("CPU s", *DOORS)
+    semcor = bench.data / "corpora/semcor/brown2"
+    jobs = [(f"report 1 -f {each}", "list(db.words(1))") for each in ("table", "csv", "jsonl")]
+    jobs += [
+        (f"report {run} -f {each}", f"list(db.export({each!r}, {run}))")
+        for run, each in ((1, "html"), (2, "conllu"), (3, "keys"))
+    ]
+    jobs += [
+        ("explain whale --run 1", "db.explain('whale', Scope(run=1))"),
+        (f"eval {semcor}", f"db.evaluate({str(semcor)!r})"),
+    ]
+    files = [
+        "novel.txt",
+        "novel.txt.gz",
+        "novel.md",
+        "novel.html",
+        "novel.conllu",
+        "short.csv",
+        str(semcor),
+    ]
+    jobs += [(f"run {each} -m first", f"db.run({each!r}, 'first')") for each in files]
+    _through_every_door(bench, ["run novel.txt", "run novel.conllu", f"run {semcor}"], jobs, "cpu")
+
+
+def search(bench):
+    """Each search's first page, on the gutenberg corpus run twice and 10,000 news items."""
+    header("Wall s, whole process", *DOORS)
+    sides = "Scope(where={'author': 'melville'}), Scope(where={'author': 'austen'})"
+    sql = "SELECT synset, count(*) FROM current_senses WHERE lemma = 'line' GROUP BY 1"
+    searches = {
+        "lookup bank": "lookup('bank')",
+        "senses line": "senses('line')",
+        "senses line --by author": "senses('line', by='author')",
+        "senses be --by document -n 50": "senses('be', by='document', limit=50)",
+        "senses -n 50": "senses(limit=50)",
+        "find bank.n.01 -n 50": "find('bank.n.01', limit=50)",
+        "find ship.n.01 --synonyms -n 50": "find('ship.n.01', synonyms=True, limit=50)",
+        "find animal.n.01 --kinds -n 50": "find('animal.n.01', kinds=True, limit=50)",
+        "find person.n.01 --kinds -n 50": "find('person.n.01', kinds=True, limit=50)",
+        "keyness author=melville author=austen -n 50": f"keyness({sides}, limit=50)",
+        "keyness books news -n 50": "keyness(Scope(corpus='books'), Scope(corpus='news'), "
+        "limit=50)",
+        "diff 1 2 -n 50": "diff(1, 2, limit=50)",
+        "review": "review()",
+        "list runs": "runs()",
+        f'sql "{sql}"': f"sql({sql!r})",
+    }
+    prepare = [
+        f"run books --corpus books --metadata books.csv -j 2 -m {each}"
+        for each in ("lesk", "ranker")
+    ]
+    jobs = [(line, f"list(db.{call})") for line, call in searches.items()]
+    _through_every_door(bench, [*prepare, "run short.csv --corpus news"], jobs, "wall")
+
+
+def scale(bench):
+    header(
+        "PostgreSQL, one job", "Words", "Words per wall second", "Peak MB", "Bytes stored per word"
+    )
+    size = "SELECT pg_database_size(current_database())"
+    for name in ("ten-million/0", "ten-million"):
+        with bench.database("PostgreSQL") as db, wsddb.open(db) as opened:
+            ((before,),) = opened.sql(size)
+            cost, words = bench.command(f"run {name}", db, once=True), bench.words(name)
+            ((after,),) = opened.sql(size)
+        row(
+            name,
+            f"{words:,}",
+            f"{words / cost.wall:,.0f}",
+            round(cost.megabytes),
+            (after - before) // words,
+        )
+    print()
+    header("SQLite", "Words", "Wall s", "Bytes stored per word")
+    names = "ten-million/0 ten-million/1 ten-million/2"
+    for jobs in (1, 2):
+        with bench.database("SQLite") as db:
+            before, words = Path(db).stat().st_size, sum(map(bench.words, names.split()))
+            cost = bench.command(f"run {names} --jobs {jobs}", db, once=True)
+            row(
+                f"`--jobs {jobs}`",
+                f"{words:,}",
+                cost.wall,
+                (Path(db).stat().st_size - before) // words,
+            )
+
+
+def crowd(bench):
+    """Eight runs of the same new novel, beside four searches."""
+    header("8 writers, 4 readers", "Slowest, wall s", "Documents", "Rows stored", "Rows expected")
+    for kind in KINDS:
+        with bench.database(kind) as db, ThreadPoolExecutor(12) as pool, wsddb.open(db) as opened:
+            lines = ["run novel.txt"] * 8 + ["senses whale"] * 4
+            costs = list(pool.map(bench.command, lines, [db] * 12, [True] * 12))
+            ((documents, stored),) = opened.sql(
+                "SELECT count(DISTINCT document_id), count(*) FROM sense_assignments"
+            )
+            expected = 8 * len(
+                opened.disambiguate((bench.folder / "novel.txt").read_text(), "first")
+            )
+        row(kind, max(cost.wall for cost in costs), documents, f"{stored:,}", f"{expected:,}")
+
+
+def analysis(bench):
+    """Accuracy rather than speed, on text that the models were built without."""
+    from wsddb.db.store import Address, Store
+    from wsddb.evaluation import held_out
+    from wsddb.load.brown import read_brown
+    from wsddb.load.building import Materials
+
+    corpora = bench.data / "corpora"
+    with Store(Address.parse(bench.template("SQLite"))).reading() as connection:
+        materials = Materials(connection, corpora / "semcor", wsddb.Progress())
+    header("Held out", "%")
+    row(
+        "Brown's tags",
+        100 * held_out.tagger_accuracy(materials.reader, read_brown(corpora / "brown")),
+    )
+    for name, share in held_out.analyse_held_out(materials, corpora / "brown").accuracy().items():
+        row(name, 100 * float(share))
+
+
+def neural(bench):
+    """Needs the extra. Builds the vectors first, unless --loaded has them."""
+    header("On novel.txt, one thread", "CPU s", "Words per CPU s", "Peak MB")
+    with bench.database("SQLite") as db:
+        setup = bench.command("load --neural", db, once=True)
+        os.environ["OMP_NUM_THREADS"] = "1"
+        costs = {
+            "BERT-base, fp32": bench.script("peer_bert.py", "novel.txt"),
+            "neural": bench.command("run novel.txt -m neural", db),
+        }
+    for name, cost in costs.items():
+        row(name, cost.cpu, round(bench.words("novel.txt") / cost.cpu), round(cost.megabytes))
+    print(f"\nSet-up: {setup.wall / 60:.1f} minutes, {setup.megabytes:,.0f} MB.")
+
+
+ALL = [load, speed, options, formats, search, scale, crowd, analysis, neural]
