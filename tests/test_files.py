@@ -228,3 +228,46 @@ def test_semcor_is_read(db):
         "He has a hot dog. He gave up."
     )
     assert [word.lemma for word in db.words()][:3] == ["have", "hot_dog", "give_up"]
+
+
+def test_a_row_of_data_is_never_taken_for_the_header(db):
+    assert "no column 'text' (found: id, type, body)" in problem(
+        db, write("a.csv", "id,type,body\n1,image,x\n2,text,A dog\n3,text,A cat\n")
+    )
+    assert texts(db, write("b.csv", 'id,"Your\nage",text,note\n1,30,A dog,\n')) == {
+        "b.csv#1": "A dog"
+    }
+    assert list(texts(db, write("c.csv", "text\nA dog; text; more\nA cat\n")).values()) == [
+        "A dog; text; more",
+        "A cat",
+    ]
+
+
+def test_quotation_marks_in_plain_tsv_join_no_rows(db):
+    assert list(
+        texts(db, write("a.tsv", 'n\ttext\n1\t"A dog\n2\tA cat\n3\tof 12"\n')).values()
+    ) == ['"A dog', "A cat", 'of 12"']
+
+
+def test_json_as_python_writes_it(db):
+    assert texts(
+        db, write("a.jsonl", json.dumps({"text": "A dog\ud83d", "year": float("nan")}))
+    ) == {"a.jsonl#1": "A dog\ufffd"}
+
+
+def test_unclosed_raw_elements_swallow_nothing(db):
+    write(
+        "a.xhtml", '<html><head><title/><script src="a.js"/></head><body><p>A dog</p></body></html>'
+    )
+    write("a.md", "A <title> is short.\n\nA cat")
+    assert list(texts(db, "a.xhtml", "a.md").values()) == ["A dog", "A <title> is short.\n\nA cat"]
+
+
+def test_rows_that_move_up_count_once_with_their_own_metadata(db):
+    db.run(write("a.csv", "text,author\nA dog,A\nA cat,B\nA river,C\n"))
+    db.run(write("a.csv", "text,author\nA cat,\nA river,C\n"))
+    assert [each[:3] for each in db.senses(by="author")] == [
+        ("C", "river.n.01", 1),
+        (None, "cat.n.01", 1),
+    ]
+    assert db.run("a.csv").documents == 2

@@ -198,6 +198,8 @@ def test_asking_creates_no_database():
         "postgresql://me:x@hunter2@127.0.0.1:{port}/lab",
         "postgresql://me:hunter2/x@127.0.0.1:{port}/lab",
         "postgresql:/me:hunter2@127.0.0.1:{port}/lab",
+        "postgresql//me:hunter2/x@127.0.0.1:{port}/lab",
+        "postgresql://me:x@hunter2?y@127.0.0.1:{port}/lab",
         "mysql://me:hunter2@127.0.0.1:{port}/lab",
         "host=127.0.0.1 port={port} password=hunter2",
     ],
@@ -254,3 +256,40 @@ def test_deleting_asks_first_and_takes_only_what_was_named(db, url):
     ]
     db.delete_run(kept)
     assert run_texts(db, a="A dog.").id > kept.id
+
+
+def test_a_path_spelled_another_way_is_the_same_document(db):
+    write("in/a.txt", "The bank.")
+    db.run("in", "first")
+    db.correct("./in/a.txt", "bank", "2")
+    assert db.run("./in/", "first", only_new=True).documents == 0
+    assert [word.document for word in db.words(db.run("./in", "first"))] == ["./in/a.txt"]
+    assert rows(db, "SELECT document, synset FROM best_senses") == [
+        ("./in/a.txt", "depository.n.01")
+    ]
+
+
+def test_a_file_that_changes_back_is_new_again(db):
+    for text in ("A dog.", "A cat.", "A dog."):
+        db.run(write("a.txt", text), only_new=True)
+    assert [each.sense for each in db.senses()] == ["dog.n.01"]
+
+
+def test_piped_texts_do_not_replace_each_other(db, url):
+    for text in ("A dog.", "A cat.", "A dog."):
+        command("run", "-", db=url, input=text)
+    assert [each[1:3] for each in db.senses()] == [("cat.n.01", 1), ("dog.n.01", 1)]
+
+
+def test_documents_of_one_name_in_two_corpora_stay_apart(db):
+    run_texts(db, corpus="x", a="A dog."), run_texts(db, corpus="y", a="A dog and a bank.")
+    assert [each.group for each in db.senses("dog", by="document")] == ["x: a", "y: a"]
+    with pytest.raises(wsddb.InputError, match="Add --corpus"):
+        db.correct("a", "bank", "2")
+
+
+def test_a_url_without_its_option_is_not_repeated():
+    for name in ("load", "run"):
+        assert (
+            "hunter2" not in command(name, "postgresql://me:hunter2@127.0.0.1/lab", status=1).stderr
+        )

@@ -62,8 +62,8 @@ def forbidden_statements(url):
         "INSERT INTO corpora (name, owner) VALUES ('x', 'ana')",
         "INSERT INTO texts (digest, characters, owner, content) VALUES ('false', 1, "
         "current_user, 'x')",
-        "INSERT INTO documents (corpus_id, name, text_id, fingerprint, owner) VALUES (1, "
-        "'x', 1, '', 'ana')",
+        "INSERT INTO documents (corpus_id, name, path, text_id, fingerprint, owner) "
+        "VALUES (1, 'x', 'x', 1, '', 'ana')",
         "INSERT INTO attributes VALUES (1, 'author', 'me')",
         "INSERT INTO runs (corpus_id, owner, method, parameters, versions, all_words) "
         "VALUES (1, 'ana', '', '', '', true)",

@@ -45,9 +45,13 @@ def rank_in_run(begins: Array) -> Array:
 
 def shifted(values: Array, by: int, group: Array, fill: Any) -> Array:
     """The value `by` places further on, or `fill` where that leaves the item's group."""
-    index = np.arange(len(values)) + by
-    inside = np.clip(index, 0, max(len(values) - 1, 0))
-    return np.where((index == inside) & (group[inside] == group), values[inside], fill)
+    here, there = (
+        slice(max(-by, 0), -by if by > 0 else None),
+        slice(max(by, 0), by if by < 0 else None),
+    )
+    moved = np.full(len(values), fill, values.dtype)
+    np.copyto(moved[here], values[there], where=group[here] == group[there])
+    return moved
 
 
 def nearest(wanted: Array, by: int, group: Array) -> Array:
@@ -98,6 +102,19 @@ def unit_rows(vectors: Array) -> Array:
     length = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     scaled: Array = vectors / np.maximum(length, 1e-9)[:, None]
     return scaled
+
+
+def paired_products(left: Array, left_rows: Array, right: Array, right_rows: Array) -> Array:
+    """The dot product of each row of `right` with each of the vectors in a row of `left`.
+
+    A few hundred pairs at a time, so that the gathered rows stay in the processor's cache.
+    """
+    products = np.empty((left.shape[1], len(left_rows)), np.float32)
+    for start in range(0, len(left_rows), 256):
+        chunk = slice(start, start + 256)
+        pairs = left.take(left_rows[chunk], 0), right.take(right_rows[chunk], 0)[:, None]
+        products[:, chunk] = np.vecdot(*pairs).T
+    return products
 
 
 def sigmoid(logits: Array) -> Array:

@@ -1,7 +1,7 @@
 """A document as it is read and stored, before any analysis."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 PARTS_OF_SPEECH = "nvar"
@@ -10,6 +10,14 @@ PARTS_OF_SPEECH = "nvar"
 PROPER_NOUN = "proper"
 UNTAGGED = "untagged"
 FUNCTION_WORD = "function"
+
+
+STDIN = "-"
+
+
+def file_name(path: str) -> str:
+    """A path as a document's name, also if its bytes are not UTF-8."""
+    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 class Token(NamedTuple):
@@ -38,5 +46,5 @@ class Document:
 
     name: str
     text: str
-    metadata: Mapping[str, str] = field(default_factory=dict)
+    metadata: Mapping[str, str] | None = None  # None keeps what an earlier version had
     annotation: Annotation | None = None

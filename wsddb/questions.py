@@ -106,7 +106,9 @@ class Questions:
             wanted = (
                 None
                 if word is None
-                else reports.wanted_senses(self._store, connection, word, synonyms, kinds)
+                else reports.wanted_senses(
+                    self._store, connection, word, synonyms, kinds, self._progress
+                )
             )
             query = searches.count_senses(connection, scope, wanted, by, limit)
         return self._listing(SenseCount._fields, lambda c: reports.sense_counts(c, query))
@@ -122,7 +124,9 @@ class Questions:
     ) -> Listing[Line]:
         """Concordance lines for a sense, for its `synonyms` too, or for all `kinds` of it."""
         with self._store.reading() as connection:
-            wanted = reports.wanted_senses(self._store, connection, sense, synonyms, kinds)
+            wanted = reports.wanted_senses(
+                self._store, connection, sense, synonyms, kinds, self._progress
+            )
             query = searches.concordance(connection, scope, wanted, limit)
         return self._listing(Line._fields, lambda c: reports.lines(c, query))
 

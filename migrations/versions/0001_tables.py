@@ -159,6 +159,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("corpus_id", sa.Integer(), nullable=False),
         sa.Column("name", TEXT, nullable=False),
+        sa.Column("path", TEXT, nullable=False),
         sa.Column("text_id", sa.Integer(), nullable=False),
         sa.Column("fingerprint", TEXT, nullable=False),
         sa.Column("owner", TEXT, nullable=False),
@@ -175,6 +176,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("documents_by_corpus", "documents", ["corpus_id"])
+    op.create_index("documents_by_path", "documents", ["path", "corpus_id"])
     op.create_index("documents_by_text", "documents", ["text_id"])
     op.create_table(
         "runs",

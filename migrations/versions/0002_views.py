@@ -38,7 +38,7 @@ VIEWS = {
             SELECT 1 FROM documents d2
             JOIN results r2 ON r2.document_id = d2.id
             JOIN runs u2 ON u2.id = r2.run_id
-            WHERE d2.name = d.name AND d2.corpus_id = d.corpus_id AND r2.id > r.id
+            WHERE d2.path = d.path AND d2.corpus_id = d.corpus_id AND r2.id > r.id
               AND r2.word_count IS NOT NULL AND u2.all_words)""",
     "sense_assignments": """
         SELECT r.run_id, u.method, c.name AS corpus, d.name AS document, r.document_id,
@@ -69,12 +69,12 @@ VIEWS = {
         JOIN synsets y ON y.id = s.synset_id""",
     # A correction belongs to a place in a named text, so it holds for every run over that text.
     "correction_history": """
-        SELECT k.id AS correction_id, c.name AS corpus, d.name AS document, d.text_id,
+        SELECT k.id AS correction_id, c.name AS corpus, d.name AS document, d.path, d.text_id,
                k.start_char, k.end_char, k.text, s.sense_key, s.synset, k.owner AS author,
                k.made_at, k.note,
                EXISTS (
                    SELECT 1 FROM documents d2 JOIN corrections k2 ON k2.document_id = d2.id
-                   WHERE d2.name = d.name AND d2.corpus_id = d.corpus_id AND d2.text_id = d.text_id
+                   WHERE d2.path = d.path AND d2.corpus_id = d.corpus_id AND d2.text_id = d.text_id
                      AND k2.start_char = k.start_char AND k2.owner = k.owner AND k2.id > k.id
                ) AS superseded
         FROM corrections k
@@ -82,10 +82,10 @@ VIEWS = {
         JOIN corpora c ON c.id = d.corpus_id
         LEFT JOIN senses s ON s.id = k.sense_id""",
     "corrected_words": """
-        SELECT corpus, document, text_id, start_char, max(correction_id) AS correction_id,
+        SELECT corpus, path, text_id, start_char, max(correction_id) AS correction_id,
                count(DISTINCT coalesce(sense_key, '')) > 1 AS disputed
         FROM correction_history WHERE NOT superseded
-        GROUP BY corpus, document, text_id, start_char""",
+        GROUP BY corpus, path, text_id, start_char""",
     "best_senses": """
         SELECT a.run_id, a.corpus, a.document, a.document_id, a.start_char, a.end_char, a.text,
                a.lemma, a.pos,
@@ -96,7 +96,7 @@ VIEWS = {
                coalesce(x.disputed, FALSE) AS disputed
         FROM current_senses a
         JOIN documents d ON d.id = a.document_id
-        LEFT JOIN corrected_words x ON x.corpus = a.corpus AND x.document = a.document
+        LEFT JOIN corrected_words x ON x.corpus = a.corpus AND x.path = d.path
                                    AND x.text_id = d.text_id AND x.start_char = a.start_char
         LEFT JOIN corrections k ON k.id = x.correction_id
         LEFT JOIN senses s ON s.id = k.sense_id""",

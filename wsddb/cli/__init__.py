@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import signal
 import sys
 
@@ -9,7 +10,7 @@ import typer
 
 from wsddb.cli import asking, managing, running
 from wsddb.cli.output import say
-from wsddb.errors import WsddbError
+from wsddb.errors import InputError, WsddbError
 from wsddb.version import VERSION
 
 app = typer.Typer(
@@ -45,6 +46,14 @@ def _options(
     pass
 
 
+def _refuse_stray_url(arguments: list[str]) -> None:
+    """A usage error or "no such file" would repeat the URL, password and all."""
+    for before, argument in zip(["", *arguments], arguments, strict=False):
+        expected = before in {"--db", "--text", "-t"} or (arguments[0] == "copy" and before != "")
+        if re.match(r"postgres\S*:.*(@|password=)", argument) and not expected:
+            raise InputError("Give the database's URL after --db, or in WSDDB_URL.")
+
+
 def main() -> None:
     # NumPy's idle threads spin, and the collector would walk every row many times over.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -52,6 +61,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop workers, as Ctrl-C does
     sys.stdout.reconfigure(encoding="utf-8", newline="", errors="replace")  # type: ignore[union-attr]
     try:
+        _refuse_stray_url(sys.argv[1:])
         app()
     except WsddbError as error:
         for line in str(error).split("\n"):

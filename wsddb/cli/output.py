@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -17,15 +18,17 @@ def say(message: str) -> None:
 
 
 class _Log(wsddb.Progress):
-    """For a file or pipe: a line for each step of a long job, and none for a run's."""
+    """For a file or pipe: a line for each step of a load, and one a minute for any long step."""
 
     def __init__(self) -> None:
         self._shown = {"Reading files", "Disambiguating"}
+        self._last = time.monotonic()
 
     def step(self, description: str, done: int = 0, total: int | None = None) -> None:
-        if description not in self._shown:
+        if description not in self._shown or (total and time.monotonic() - self._last > 60):
             self._shown.add(description)
-            say(f"{description}...")
+            self._last = time.monotonic()
+            say(f"{description}: {done / total:.0%}" if total and done else f"{description}...")
 
     def note(self, message: str) -> None:
         say(message)

@@ -31,7 +31,7 @@ class Change(NamedTuple):
 def _same_text(one: Any, other: Any) -> Any:
     """Versions of a document that differ only in metadata share their corrections."""
     return (
-        (one.c.name == other.c.name)
+        (one.c.path == other.c.path)
         & (one.c.corpus_id == other.c.corpus_id)
         & (one.c.text_id == other.c.text_id)
     )
@@ -84,7 +84,7 @@ def history(connection: Connection, corpus: str | None, *, disputed: bool) -> It
     if corpus is not None:
         query = query.where(h.corpus == corpus)
     if disputed:
-        place = ("corpus", "document", "text_id", "start_char")
+        place = ("corpus", "path", "text_id", "start_char")
         disputes = select(*corrected_words.c[place]).where(corrected_words.c.disputed)
         query = query.where(tuple_(*h[place]).in_(disputes), ~h.superseded).order_by(*h[place])
     return map(

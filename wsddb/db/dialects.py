@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 
 from wsddb.db import schema
-from wsddb.errors import missing_extra
+from wsddb.errors import InputError, missing_extra
 
 # A first load holds SQLite's one write lock for about a minute, and others wait their turn.
 _SQLITE_WAIT_SECONDS = 900
@@ -109,7 +109,10 @@ def prepare_for_schema(connection: Connection) -> None:
 
 def current_user(connection: Connection) -> str:
     if is_sqlite(connection):
-        return getpass.getuser()
+        try:
+            return getpass.getuser()
+        except (KeyError, OSError):  # as in a container
+            raise InputError("This account has no name to record. Set the variable USER.") from None
     return str(connection.scalar(select(func.current_user())))
 
 

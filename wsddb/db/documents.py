@@ -1,6 +1,7 @@
 """Corpora, documents and their texts."""
 
 import hashlib
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -10,14 +11,55 @@ from sqlalchemy import Connection, delete, exists, func, insert, select
 
 from wsddb.db import dialects
 from wsddb.db.dialects import among, insert_rows
-from wsddb.db.schema import attributes, corpora, corrections, documents, results, runs, texts
-from wsddb.documents import Annotation, Document, Token
+from wsddb.db.schema import (
+    attributes,
+    corpora,
+    corrections,
+    current_results,
+    documents,
+    results,
+    runs,
+    texts,
+)
+from wsddb.documents import STDIN, Annotation, Document, Token, file_name
 from wsddb.errors import InputError
 from wsddb.records import Corpus, StoredDocument
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def normal_path(name: str) -> str:
+    """So that "./novels/a.txt" is a version of "novels/a.txt" rather than a second document."""
+    return posixpath.normpath(file_name(name))
+
+
+def _path(document: Document) -> str:
+    # One text that is piped in is no version of another.
+    piped, hash_sign, row = document.name.partition("#")
+    return (
+        f"-{digest(document.text)}{hash_sign}{row}"
+        if piped == STDIN
+        else normal_path(document.name)
+    )
+
+
+def rows_beyond(connection: Connection, corpus: int, file: str, length: int) -> list[str]:
+    """The names of a file's numbered rows past `length` that still count."""
+    d, prefix = documents.c, normal_path(file) + "#"
+    query = (
+        select(d.path)
+        .join_from(documents, texts)
+        .join(current_results, current_results.c.document_id == d.id)
+        .where(
+            d.path.between(prefix + "1", prefix + ":"),
+            d.corpus_id + 0 == corpus,
+            texts.c.characters > 0,
+        )
+    )
+    rows = (path.removeprefix(prefix) for path in connection.scalars(query.order_by(d.id)))
+    return [f"{file}#{row}" for row in rows if row.isdecimal() and int(row) > length]
 
 
 def corpus_id(connection: Connection, name: str) -> int:
@@ -41,16 +83,16 @@ def add_documents(
     text_ids = _add_texts(connection, [document.text for document in batch], user)
     names = [document.name for document in batch]
     # A document that comes without metadata keeps what it had.
-    bare = [document.name for document in batch if not document.metadata]
+    bare = [_path(document) for document in batch if document.metadata is None]
     inherited = _latest_metadata(connection, corpus, bare)
     wanted: list[tuple[str, int, str]] = []
     details = {}
     for document, text_id in zip(batch, text_ids, strict=True):
-        metadata = dict(document.metadata or inherited.get(document.name, {}))
+        metadata = dict(document.metadata or inherited.get(_path(document), {}))
         annotation = _encode(document.annotation)
         described = orjson.dumps([metadata, annotation], option=orjson.OPT_SORT_KEYS)
         wanted.append((document.name, text_id, hashlib.sha256(described).hexdigest()[:24]))
-        details[wanted[-1]] = (annotation, metadata)
+        details[wanted[-1]] = (annotation, _path(document), metadata)
 
     def versions() -> dict[Any, int]:
         d = documents.c
@@ -64,11 +106,11 @@ def add_documents(
 
     known = versions()
     if new := [version for version in details if version not in known]:
-        columns = "corpus_id, owner, name, text_id, fingerprint, annotation"
-        rows = ((corpus, user, *version, details[version][0]) for version in new)
+        columns = "corpus_id, owner, name, text_id, fingerprint, annotation, path"
+        rows = ((corpus, user, *version, *details[version][:2]) for version in new)
         insert_rows(connection, documents, columns, rows)
         known = versions()
-        pairs = ((known[each], *pair) for each in new for pair in details[each][1].items())
+        pairs = ((known[each], *pair) for each in new for pair in details[each][2].items())
         insert_rows(connection, attributes, "document_id, key, value", pairs)
     return [known[version] for version in wanted]
 
@@ -86,18 +128,18 @@ def _add_texts(connection: Connection, contents: list[str], user: str) -> list[i
 
 
 def _latest_metadata(
-    connection: Connection, corpus: int, names: list[str]
+    connection: Connection, corpus: int, paths: list[str]
 ) -> dict[str, dict[str, str]]:
     d = documents.c
-    described = select(d.name, d.id, results.c.id.label("result")).outerjoin_from(
+    described = select(d.path, d.id, results.c.id.label("result")).outerjoin_from(
         documents, results
     )
     rows = connection.execute(
-        described.where(among(connection, d.name, names), d.corpus_id + 0 == corpus)
+        described.where(among(connection, d.path, paths), d.corpus_id + 0 == corpus)
     )
-    latest = {row.name: row.id for row in sorted(rows, key=lambda row: (row.result or 0, row.id))}
+    latest = {row.path: row.id for row in sorted(rows, key=lambda row: (row.result or 0, row.id))}
     found = metadata_of(connection, latest.values())
-    return {name: found[id] for name, id in latest.items()}
+    return {path: found[id] for path, id in latest.items()}
 
 
 def metadata_of(connection: Connection, ids: Iterable[int]) -> dict[int, dict[str, str]]:
@@ -142,7 +184,7 @@ def documents_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, Doc
 
 def all_corpora(connection: Connection) -> Iterator[Corpus]:
     c = corpora.c
-    named = select(func.count(documents.c.name.distinct())).where(documents.c.corpus_id == c.id)
+    named = select(func.count(documents.c.path.distinct())).where(documents.c.corpus_id == c.id)
     run = select(func.count()).where(runs.c.corpus_id == c.id)
     query = select(c.name, named.scalar_subquery(), run.scalar_subquery(), c.owner, c.created_at)
     return map(Corpus._make, connection.execute(query.order_by(c.name)))
@@ -150,7 +192,7 @@ def all_corpora(connection: Connection) -> Iterator[Corpus]:
 
 def all_documents(connection: Connection, corpus: int | None) -> Iterator[StoredDocument]:
     d = documents.c
-    version = func.row_number().over(partition_by=[d.corpus_id, d.name], order_by=d.id)
+    version = func.row_number().over(partition_by=[d.corpus_id, d.path], order_by=d.id)
     judged = (results.c.document_id == d.id) & results.c.english.is_not(None)
     english = select(results.c.english).where(judged).limit(1).scalar_subquery()
     query = (

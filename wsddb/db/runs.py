@@ -3,11 +3,31 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    Connection,
+    and_,
+    bindparam,
+    case,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from wsddb.db import dialects
 from wsddb.db.dialects import among, insert_rows
-from wsddb.db.schema import corpora, documents, results, runs, sentences, texts, words
+from wsddb.db.schema import (
+    corpora,
+    current_results,
+    documents,
+    results,
+    runs,
+    sentences,
+    texts,
+    words,
+)
 from wsddb.errors import InputError
 from wsddb.records import Run
 
@@ -45,16 +65,38 @@ def add_results(connection: Connection, run: int, document_ids: Iterable[int]) -
 
 
 def already_done(connection: Connection, ids: list[int], method: str, parameters: str) -> set[int]:
-    """The documents that a run with these settings has stored."""
-    query = (
-        select(results.c.document_id)
-        .join_from(results, runs)
+    """The documents that a run with these settings has stored, in the version that counts."""
+    same, counted = documents.alias(), documents.alias()
+
+    def alike(other: Any) -> Any:
+        return and_(
+            *(
+                other.c[each] == documents.c[each]
+                for each in ("path", "corpus_id", "text_id", "fingerprint")
+            )
+        )
+
+    done = (
+        select(1)
+        .select_from(same.join(results).join(runs))
         .where(
-            among(connection, results.c.document_id, ids),
+            alike(same),
             results.c.word_count.is_not(None),
             runs.c.method == method,
             runs.c.parameters == parameters,
         )
+    )
+    replaced = (
+        select(1)
+        .join_from(counted, current_results, current_results.c.document_id == counted.c.id)
+        .where(
+            counted.c.path == documents.c.path,
+            counted.c.corpus_id == documents.c.corpus_id,
+            ~alike(counted),
+        )
+    )
+    query = select(documents.c.id).where(
+        among(connection, documents.c.id, ids), done.exists(), ~replaced.exists()
     )
     return set(connection.scalars(query))
 

@@ -174,12 +174,14 @@ documents = _numbered(
     "documents",  # one row for each version
     _required("corpus_id", Integer, ForeignKey("corpora.id")),
     _required("name", TEXT),
+    _required("path", TEXT),  # the name in normal form, shared by all versions of the document
     _required("text_id", Integer, ForeignKey("texts.id")),
     _required("fingerprint", TEXT),  # of the metadata and the annotation
     _required("owner", TEXT),
     _now("added_at"),
     Column("annotation", TEXT),
     UniqueConstraint("name", "corpus_id", "text_id", "fingerprint", name="documents_version"),
+    Index("documents_by_path", "path", "corpus_id"),
     Index("documents_by_text", "text_id"),
     Index("documents_by_corpus", "corpus_id"),
 )
@@ -262,11 +264,9 @@ def _view(name: str, columns: str) -> TableClause:
 
 
 current_results = _view("current_results", "result_id run_id document_id")
-corrected_words = _view(
-    "corrected_words", "corpus document text_id start_char correction_id disputed"
-)
+corrected_words = _view("corrected_words", "corpus path text_id start_char correction_id disputed")
 correction_history = _view(
     "correction_history",
-    "correction_id corpus document text_id start_char text sense_key synset author made_at note "
-    "superseded",
+    "correction_id corpus document path text_id start_char text sense_key synset author made_at "
+    "note superseded",
 )

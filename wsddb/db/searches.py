@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, null, select
+from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, null, select
 
 from wsddb.db import documents as stored
 from wsddb.db.runs import find_run
@@ -21,6 +21,7 @@ from wsddb.db.schema import (
 )
 from wsddb.db.senses import sense_name
 from wsddb.db.words import STREAMED
+from wsddb.documents import file_name
 from wsddb.errors import InputError
 from wsddb.records import Scope
 from wsddb.settings import require_confidences
@@ -40,7 +41,10 @@ def results_in(connection: Connection, scope: Scope) -> Select[int]:
         corpus = documents.c.corpus_id == stored.corpus_id(connection, scope.corpus)
         query = query.where(document.in_(select(documents.c.id).where(corpus).correlate(None)))
     if scope.document is not None:
-        named = select(documents.c.id).where(documents.c.name == scope.document).correlate(None)
+        spelled = (documents.c.name == file_name(scope.document)) | (
+            documents.c.path == stored.normal_path(scope.document)
+        )
+        named = select(documents.c.id).where(spelled).correlate(None)
         if not connection.scalar(named.limit(1)):
             raise InputError(
                 f"There is no document '{scope.document}'. "
@@ -103,7 +107,22 @@ def count_senses(
     if by is not None:
         source = counted.join(results, results.c.id == counted.c.result_id).join(documents)
         if by == "document":
-            groups = [documents.c.name]
+            # The corpus is shown only where the name alone would not tell two documents apart.
+            other = documents.alias()
+            shared = exists().where(
+                other.c.name == documents.c.name, other.c.corpus_id != documents.c.corpus_id
+            )
+            label = case((shared, corpora.c.name + ": " + documents.c.name), else_=documents.c.name)
+            labels = (
+                select(documents.c.id, label.label("label"))
+                .join(corpora)
+                .correlate(None)
+                .subquery()
+            )
+            source, groups = (
+                source.join(labels, labels.c.id == results.c.document_id),
+                [labels.c.label],
+            )
         elif by == "corpus":
             source, groups = source.join(corpora), [corpora.c.name]
         else:
@@ -161,6 +180,10 @@ def concordance(
         .join(senses, senses.c.id == w.sense_id)
         .order_by(hits.c.result_id, hits.c.start_char)
     )
+
+
+def lemma_occurs(connection: Connection, lemma: str) -> bool:
+    return bool(connection.scalar(select(exists().where(words.c.lemma == lemma))))
 
 
 def count_concepts(connection: Connection, scope: Scope, *, supersenses: bool) -> dict[Any, int]:

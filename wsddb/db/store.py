@@ -29,7 +29,9 @@ class Address:
         """From a URL or a SQLite path; by default `WSDDB_URL`, then the user's data folder."""
         name = os.fspath(given or os.environ.get("WSDDB_URL") or data_folder() / "wsddb.db")
         # A mistyped URL or a libpq string must not become a file name: it may hold a password.
-        if not re.search(r"://|^(postgres\w*|sqlite)(\+\w+)?:|password\s*=|:[^/\\]*@", name):
+        if not re.search(
+            r"://|^(postgres\w*|sqlite)(\+\w+)?:|^postgres.*@|password\s*=|:[^/\\]*@", name
+        ):
             return cls(URL.create("sqlite", database=str(Path(name).expanduser().absolute())))
         try:
             url = make_url(name)
@@ -41,7 +43,7 @@ class Address:
             return cls.parse(url.database)
         if url.get_backend_name() not in {"postgres", "postgresql"}:
             raise InputError(f"wsddb works on SQLite and PostgreSQL. Give a path or {_URL_EXAMPLE}")
-        if "@" in f"{url.host}{url.database}{''.join(url.query)}":
+        if name.count("@") > 1 or "@" in f"{url.database}":
             raise InputError("The database URL has a stray '@'. In a password, write it as %40.")
         return cls(url)
 

@@ -7,10 +7,10 @@ import sys
 import zlib
 from pathlib import Path
 
+from wsddb.documents import STDIN
 from wsddb.errors import InputError
 
 FILE_BYTES = 256_000_000  # after decompression
-STDIN = "-"
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of empty files
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wsddb.documents import Document
+from wsddb.documents import STDIN, Document, file_name
 from wsddb.errors import InputError
 from wsddb.formats import tables
-from wsddb.formats.decoding import STDIN, read_text, storable
+from wsddb.formats.decoding import read_text, storable
 from wsddb.formats.reading import Reading
 
 DOCUMENT_CHARACTERS = 20_000_000
@@ -31,7 +31,7 @@ _NOT_TEXT = frozenset(
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list[str]]:
-    """The files named or inside the folders named, and those in folders that are not text."""
+    """The files named or inside the folders named, and what else the folders hold."""
     files: list[str] = []
     passed_over: list[str] = []
     for path in [os.fspath(each) for each in paths]:
@@ -41,7 +41,9 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list
             files.append(path)
             continue
         for file in _walk(path):
-            (passed_over if _suffix(file) in _NOT_TEXT else files).append(file)
+            (
+                files if Path(file).is_file() and _suffix(file) not in _NOT_TEXT else passed_over
+            ).append(file)
     return list(dict.fromkeys(files)), passed_over
 
 
@@ -55,7 +57,7 @@ def _walk(folder: str) -> Iterator[str]:
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path)
-        elif entry.is_file():
+        else:
             yield entry.path
 
 
@@ -65,7 +67,7 @@ def _suffix(path: str) -> str:
 
 def read_documents(path: str, reading: Reading) -> list[Document]:
     """All of a file's documents, or an `InputError` that names the file."""
-    name = os.fsencode(path).decode(errors="backslashreplace")
+    name = file_name(path)
     try:
         if not reading.format and _suffix(path) in _NOT_TEXT:
             raise InputError(f"{_suffix(path)} files are not read. Save it as plain text or CSV.")
@@ -90,12 +92,14 @@ def checked(document: Document) -> Document:
             f"a document is over the limit of {DOCUMENT_CHARACTERS:,} characters. Split it."
         )
     metadata = {
-        checked_name(tables.column_name(key)): storable(str(value).strip())
-        for key, value in document.metadata.items()
+        checked_name(tables.column_name(str(key))): storable(str(value).strip())
+        for key, value in (document.metadata or {}).items()
         if str(value).strip()
     }
-    name, text = checked_name(document.name), storable(document.text)
-    return replace(document, name=name, text=text, metadata=metadata)
+    name, text = checked_name(str(document.name)), storable(document.text)
+    return replace(
+        document, name=name, text=text, metadata=None if document.metadata is None else metadata
+    )
 
 
 def checked_name(name: str) -> str:

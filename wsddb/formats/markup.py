@@ -12,11 +12,16 @@ _BLOCKS = frozenset(
     summary table td th tr ul""".split()
 )
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n[\w-]+ ?[:=].*?\n(\1|\.\.\.)[ \t]*\n", re.DOTALL)
+# HTML takes all that follows one of these for its content, up to a closing tag that XHTML's
+# <title/> and a mention in Markdown do not have.
+_RAW_TEXT = "title|textarea|iframe|xmp|plaintext"
+_SELF_CLOSED = re.compile(rf"<({_RAW_TEXT}|script|style)\b[^<>]{{0,2000}}/>", re.IGNORECASE)
+_MENTIONED = re.compile(rf"<(?=(?:{_RAW_TEXT})>)", re.IGNORECASE)
 
 
 def html_text(html: str) -> str:
     """One paragraph for each block, with white space collapsed as a browser does."""
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1></\1>", html))
     unread = {node.mem_id for node in page.css(_UNREAD)}
     pieces: list[str] = []
     # A stack, since pages can nest deeper than Python recurses.
@@ -42,4 +47,5 @@ def html_text(html: str) -> str:
 
 def markdown_text(markdown: str) -> str:
     body = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", markdown))
-    return html_text(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(body))
+    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(body)
+    return html_text(_MENTIONED.sub("&lt;", html))

@@ -2,11 +2,10 @@
 
 import csv
 import io
+import json
 from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
-
-import orjson
 
 from wsddb.errors import InputError
 from wsddb.formats.decoding import FILE_BYTES
@@ -26,14 +25,17 @@ def column_name(written: str) -> str:
 def csv_rows(text: str, wanted: Collection[str], remedy: str) -> Iterator[Row]:
     """The rows below the header, which is the first row with one of the wanted columns."""
     csv.field_size_limit(FILE_BYTES)
-    delimiter, header_line = _find_header(text, wanted, remedy)
+    header_line, _, delimiter, _ = _find_header(text, wanted, remedy)
     lines = io.StringIO(text, newline="").readlines()[header_line:]
+    # TSV as scripts write it has no quoting: a quotation mark there is just text.
+    tabs = {line.count("\t") for line in lines if line.strip()}
     try:
         table = _split(lines, header_line, delimiter, csv.QUOTE_MINIMAL)
     except InputError:
         if delimiter != "\t":
             raise
-        # TSV as scripts write it has no quoting: a quotation mark there is just text.
+        table = []
+    if not table or (delimiter == "\t" and len(tabs) == 1 and len(table) < len(lines)):
         table = _split(lines, header_line, delimiter, csv.QUOTE_NONE)
     header = [column_name(cell) for cell in table[0][1]]
     if repeated := next((name for name in header if name and header.count(name) > 1), None):
@@ -53,20 +55,34 @@ def csv_rows(text: str, wanted: Collection[str], remedy: str) -> Iterator[Row]:
             )
 
 
-def _find_header(text: str, wanted: Collection[str], remedy: str) -> tuple[str, int]:
-    top = list(islice(io.StringIO(text[:200_000], newline=""), _TITLE_ROWS))
-    headers = [
-        (sum(map(bool, cells)), number, delimiter, cells)
-        for number, line in enumerate(top)
-        for delimiter in ",;\t|"
-        for cells in [[column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter))]]
-    ]
-    if fitting := [each for each in headers if not set(wanted).isdisjoint(each[3])]:
-        # A title may happen to be the column's name, but it has the row to itself.
-        _, number, delimiter, _ = min(fitting, key=lambda each: (-min(each[0], 2), each[1]))
-        return delimiter, number
-    widest = max(headers, key=lambda each: (min(each[0], 2), -each[1]), default=(0, 0, "", []))
-    raise _no_column(wanted, widest[3], remedy)
+class _Header(NamedTuple):
+    line: int  # how many lines are above it
+    cells: list[str]
+    delimiter: str
+    regular: bool  # it has several columns, and so has the row below
+
+
+def _find_header(text: str, wanted: Collection[str], remedy: str) -> _Header:
+    possible = [each for delimiter in ",;\t|" for each in _headers(text[:200_000], delimiter)]
+    # A title may happen to be the column's name, but it has the row to itself.
+    possible.sort(key=lambda each: (not each.regular, each.line, -len(each.cells)))
+    for header in possible:
+        if not set(wanted).isdisjoint(header.cells):
+            return header
+    raise _no_column(wanted, possible[0].cells if possible else [], remedy)
+
+
+def _headers(text: str, delimiter: str) -> Iterator[_Header]:
+    """The rows that could be a header: each is fuller than those above, back to a blank one."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    rows = [(cells, reader.line_num) for cells in islice(reader, _TITLE_ROWS + 1)]
+    line = fullest = 0
+    for number, (cells, end) in enumerate(rows[:_TITLE_ROWS]):
+        filled = sum(map(bool, map(str.strip, cells)))
+        if filled > fullest:
+            below = any(len(later) > 1 for later, _ in rows[number + 1 :])
+            yield _Header(line, list(map(column_name, cells)), delimiter, filled > 1 and below)
+        line, fullest = end, max(fullest, filled) if filled else 0
 
 
 def _no_column(wanted: Collection[str], found: Collection[str], remedy: str) -> InputError:
@@ -99,10 +115,10 @@ def jsonl_rows(text: str, wanted: str, remedy: str) -> Iterator[Row]:
         if not line.strip():
             continue
         try:
-            record = orjson.loads(line)
-        except orjson.JSONDecodeError as error:
+            record = json.loads(line, parse_constant=lambda _: None)  # pandas writes NaN for none
+        except (ValueError, RecursionError) as error:
             raise InputError(
-                f"line {number} is not JSON ({error.msg}). Write one object on each line."
+                f"line {number} is not JSON ({error}). Write one object on each line."
             ) from None
         if not isinstance(record, dict):
             raise InputError(f"line {number} is not a JSON object. Write one on each line.")
@@ -117,4 +133,4 @@ def jsonl_rows(text: str, wanted: str, remedy: str) -> Iterator[Row]:
 def _as_text(value: object) -> str:
     if value is None:
         return ""
-    return value if isinstance(value, str) else orjson.dumps(value).decode()
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -23,7 +23,7 @@ def load(store: Store, source: str | None, progress: Progress) -> bool:
     if store.is_loaded():
         return False
     corpora = get_corpora(source, progress)
-    progress.step("Waiting for any other load")
+    progress.step("Preparing the database")
     with store.changing_schema() as connection, threadpool_limits(1, "blas"):
         outdated = store.revision_in(connection) != schema.REVISIONS[-1]
         if outdated:

@@ -11,16 +11,22 @@ from wsddb.db.dialects import among
 from wsddb.db.senses import SenseFacts
 from wsddb.db.store import Store
 from wsddb.errors import InputError
+from wsddb.progress import Progress
 from wsddb.records import KeyConcept, Line, Scope, SenseCount
 
 _CONTEXT = 50  # characters on each side of a concordance line
 _WHITE_SPACE = re.compile(r"\s+")
 
 
-def senses_of_word(store: Store, connection: Connection, word: str) -> list[SenseFacts]:
-    """The senses of a lemma or, failing that, of the lemmas that the word is a form of."""
+def senses_of_word(
+    store: Store, connection: Connection, word: str, *, stored: bool = False
+) -> list[SenseFacts]:
+    """The senses of a lemma or, failing that, of the lemmas that the word is a form of.
+
+    "men" and "found" are lemmas too; among `stored` words they count as such only if they occur.
+    """
     found = senses.senses_of_lemmas(connection, [senses.lemma_spelling(word)])
-    if not found:
+    if not found or (stored and not searches.lemma_occurs(connection, found[0].lemma)):
         from wsddb.runs.models import Models  # NumPy, which most searches can do without
         from wsddb.text.spelling import lemma_form
 
@@ -46,7 +52,7 @@ def look_up(store: Store, connection: Connection, word: str) -> list[SenseFacts]
 
 
 def wanted_senses(
-    store: Store, connection: Connection, name: str, synonyms: bool, kinds: bool
+    store: Store, connection: Connection, name: str, synonyms: bool, kinds: bool, progress: Progress
 ) -> Select[int]:
     """The senses that a word, a sense's name or a supersense stands for."""
     s = schema.senses.c
@@ -58,7 +64,7 @@ def wanted_senses(
             )
         return members
     if not senses.names_a_sense(name):
-        found = senses_of_word(store, connection, name)
+        found = senses_of_word(store, connection, name, stored=not (synonyms or kinds))
         if (synonyms or kinds) and len(found) > 1:
             raise InputError(
                 f"'{name}' has {len(found)} senses. Name one, such as {found[0].name} "
@@ -72,6 +78,12 @@ def wanted_senses(
         return senses.kinds_of(named.synset)
     if synonyms or named.sense is None:
         return senses.synonyms_of(named.synset)
+    members = senses.senses_of_synsets(connection, [named.synset])
+    # Listings name a synset after its first word, which need not be the one in the text.
+    if members[0].synset == name and (others := [m.lemma for m in members if m.id != named.sense]):
+        progress.note(
+            f"Only the word itself is counted. For {', '.join(others)} too, add --synonyms."
+        )
     return select(s.id).where(s.id == named.sense)
 
 

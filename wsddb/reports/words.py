@@ -127,6 +127,8 @@ def conllu_lines(store: Store, scope: Scope) -> Iterator[str]:
         describer, ending = Describer(connection), ""
         for result in words.results_among(connection, searches.results_in(connection, scope)):
             (document,) = documents.documents_by_id(connection, [result.document_id]).values()
+            if not document.annotation and not document.text.strip():
+                continue
             if not document.annotation or document.annotation.conllu is None:
                 raise InputError(
                     f"{document.name} was not read from CoNLL-U. See the run with: wsddb report"

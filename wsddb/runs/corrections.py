@@ -51,9 +51,10 @@ def doubts(connection: Connection, scope: Scope, limit: int) -> Iterator[Doubt]:
 def correct(models: Models, scope: Scope, word: str | int, sense: str, note: str | None) -> None:
     store = models.store
     with store.reading() as connection:
-        found = words.locate(connection, searches.results_in(connection, scope), word, 6)
-        if len({result.id for result, _ in found}) > 1:
+        chosen = searches.results_in(connection, scope)
+        if len({result.corpus for result in words.results_among(connection, chosen)}) > 1:
             raise InputError(f"Several corpora have a document '{scope.document}'. Add --corpus.")
+        found = words.locate(connection, chosen, word, 6)
         if len(found) > 1:
             offsets = ", ".join(str(row.start_char) for _, row in found)
             raise InputError(f"'{word}' occurs more than once there. Give its offset ({offsets}…).")
@@ -97,6 +98,8 @@ def _row_change(
         return _change(models, connection, result, row, typed, note)
     # Writing over the method's sense is as natural a way to correct it.
     change = _change(models, connection, result, row, cells.get("sense", "").strip() or "ok", note)
+    if change.sense_id == row.sense_id and note:
+        raise InputError("it has a note but no correction. Give one, or 'ok', or clear the note.")
     return change if change.sense_id != row.sense_id else None
 
 

@@ -6,6 +6,7 @@ import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from types import TracebackType
 
@@ -14,7 +15,7 @@ from sqlalchemy import Connection
 from wsddb.db import dialects, documents, runs, schema
 from wsddb.db.datasets import data_versions
 from wsddb.db.store import Store
-from wsddb.documents import Document
+from wsddb.documents import Document, file_name
 from wsddb.errors import InputError
 from wsddb.formats.files import checked, find_files, read_documents
 from wsddb.formats.metadata import MetadataTable
@@ -36,6 +37,7 @@ class Intake:
     def __init__(self) -> None:
         self.problems: list[str] = []
         self.count = 0
+        self.numbered: dict[str, int] = {}  # files whose rows go by number, with their lengths
         self._spool = tempfile.SpooledTemporaryFile(16_000_000)  # noqa: SIM115
         self._names: set[int] = set()
 
@@ -55,7 +57,7 @@ class Intake:
         files, passed_over = find_files(paths)
         if passed_over:
             progress.note(
-                f"Files passed over as not text: {len(passed_over):,}, such as {passed_over[0]}."
+                f"Passed over as not text files: {len(passed_over):,}, such as {passed_over[0]}."
             )
         table = None
         if reading.metadata is not None:
@@ -69,13 +71,16 @@ class Intake:
                 found = read_documents(file, reading)
                 if described:
                     found = [
-                        checked(replace(d, metadata={**described, **d.metadata})) for d in found
+                        checked(replace(d, metadata={**described, **(d.metadata or {})}))
+                        for d in found
                     ]
             except InputError as error:
                 self.problems.append(str(error))
                 continue
             for document in found:
                 self._add(document)
+            if found and found[-1].name == f"{file_name(file)}#{len(found)}":
+                self.numbered[file_name(file)] = len(found)
         if table and (unused := table.unused()):
             progress.note(
                 f"Rows of {reading.metadata} that match no file: {len(unused):,}, such as "
@@ -119,7 +124,13 @@ def record_run(store: Store, intake: Intake, method: Method, corpus: str, *, onl
         corpus_id = documents.ensure_corpus(connection, corpus, user)
         described = (method.name, parameters, versions(connection, method), not method.targets)
         run = runs.add_run(connection, corpus_id, user, *described)
-        for batch in intake.batches():
+        # Rows move up when one is deleted, so those past a table's new end must not count twice.
+        emptied = [
+            Document(name, "", {})
+            for file, length in intake.numbered.items()
+            for name in documents.rows_beyond(connection, corpus_id, file, length)
+        ]
+        for batch in chain(intake.batches(), filter(None, [emptied])):
             ids = documents.add_documents(connection, corpus_id, batch, user)
             if only_new:
                 done = runs.already_done(connection, ids, method.name, parameters)

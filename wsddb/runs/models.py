@@ -91,4 +91,5 @@ class Models:
                 )
                 return neural_ranker(self.lexicon, ranker, vectors, method.encoder)
             case _:
-                return SenseRanker.of(self.lexicon, self.stored("ranker", RankerModel))
+                ranker = self.stored("ranker", RankerModel)
+                return SenseRanker(self.lexicon, ranker.statistics, ranker.network)

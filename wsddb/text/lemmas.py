@@ -51,7 +51,10 @@ class Lemmatiser:
         """Each token's entry or -1, and the probability of that choice."""
         entry, options = self.options(tokens, tagging)
         logits = self._evidence.total(options.keys) + RULE_ODDS * options.by_rule
-        logits += VERB_ODDS * (options.by_rule & (options.entry % 4 == VERB))
+        passive = tagging.among({"vbn", "vbg"}) & pick(
+            tagging.among(tags.BE), _governors(tokens, tagging), False
+        )
+        logits -= VERB_ODDS * (passive[options.token] & (options.entry % 4 == ADJECTIVE))
         probability = softmax(logits, options.token)
         order = np.lexsort((-probability, options.token))[changes(options.token)]
         certainty = np.ones(len(tokens))
@@ -101,14 +104,17 @@ class Lemmatiser:
         return readings[odds.index(max(odds))].entry
 
 
+def _governors(tokens: Tokens, tagging: Tagging) -> Array:
+    """The token before, past any adverbs: "was badly hurt" and "has badly hurt" differ there."""
+    return nearest(~tagging.among(tags.ADVERBS | {"*"}), -1, tokens.sentence)
+
+
 def _features(
     tokens: Tokens, tagging: Tagging, token: Array, entry: Array, by_rule: Array
 ) -> Array:
     pos, tag, word = entry % 4, tagging.tag[token], tokens.checksum[token]
     before, after = (tokens.beside(tagging.tag, by, 0)[token] for by in (-1, 1))
-    # Past any adverbs: "was badly hurt" and "has badly hurt" differ in their verb.
-    governor = nearest(~tagging.among(tags.ADVERBS | {"*"}), -1, tokens.sentence)
-    governing = pick(tagging.tag, governor, 0)[token]
+    governing = pick(tagging.tag, _governors(tokens, tagging), 0)[token]
     pos_of_tag = np.array([tags.POS.get(name, -1) for name in tagging.names])
     support = (tagging.shares[:, token] * (pos_of_tag[tagging.rivals[:, token]] == pos)).sum(0)
     return feature_keys(

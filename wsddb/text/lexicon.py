@@ -58,7 +58,12 @@ class Lexicon:
 
     def entry(self, lemma: str, pos: int) -> int:
         entry = 4 * self.lemma_ids.get(lemma, -1) + pos
-        return entry if entry >= 0 and self.sense_counts[entry] else -1
+        return entry if entry >= 0 and self._listed[entry] else -1
+
+    @cached_property
+    def _listed(self) -> bytes:
+        """By entry. Python indexes bytes several times faster than it does an array."""
+        return (self.sense_counts > 0).tobytes()
 
     def senses(self, entry: int) -> slice:
         return slice(self.first_sense[entry], self.first_sense[entry + 1])

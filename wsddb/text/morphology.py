@@ -81,8 +81,10 @@ class Morphology:
                         base = base[:-1]  # "blogged"
                     if base in lexicon.lemma_ids:
                         bases.append((base, pos, inflection))
-        entries = {lexicon.entry(lemma, pos): how for lemma, pos, how in reversed(bases)}
-        return [Reading(entry, how) for entry, how in reversed(entries.items()) if entry >= 0]
+        entries: dict[int, Inflection] = {}
+        for lemma, pos, how in bases:
+            entries.setdefault(lexicon.entry(lemma, pos), how)
+        return [Reading(entry, how) for entry, how in entries.items() if entry >= 0]
 
     def commonest(self, word: str) -> int:
         """The likeliest entry when there is no context to go by."""

@@ -89,16 +89,19 @@ def split_clitic(spelling: str) -> list[Piece]:
 
 def cut(chunk: str, known: Callable[[str], bool]) -> list[Piece]:
     """The tokens in a chunk. Symbols and emoji make none, so the tagger sees ordinary prose."""
-    if len(chunk) <= LONGEST_WORD and chunk.isalpha() and chunk.lower() != "cannot":
-        return [Piece(0, len(chunk), plain(chunk), shape_of(chunk))]
+    size = len(chunk)
+    stem = chunk[:-1] if chunk[-1] in ",;:!?" else chunk
+    if size <= LONGEST_WORD and stem.isalpha() and (word := plain(stem)) != "cannot":
+        piece = Piece(0, len(stem), word, shape_of(stem))  # most chunks are no more than this
+        return [piece] if stem is chunk else [piece, Piece(size - 1, size, chunk[-1], UNCASED)]
     pieces: list[Piece] = []
     for match in _PIECE.finditer(chunk):
         start, end = match.span()
         if match.lastgroup == "address" or end - start > LONGEST_WORD:
             pieces.append(Piece(start, end, ADDRESS, UNCASED))
         elif match.lastgroup == "word":
-            for piece in _cut_word(match.group(), known):
-                pieces.append(Piece(piece.start + start, piece.end + start, *piece[2:]))
+            for low, high, word, shape in _cut_word(match.group(), known):
+                pieces.append(Piece(start + low, start + high, word, shape))
         elif match.group() == "." and pieces and _takes_full_stop(pieces[-1], start):
             pieces[-1] = pieces[-1]._replace(end=end, word=pieces[-1].word + ".")
         else:

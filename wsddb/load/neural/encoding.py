@@ -1,6 +1,5 @@
 """The slow part: encoding SemCor and WordNet, in chunks that outlast an interruption."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -54,14 +53,8 @@ def encode_all(encoder: Encoder, materials: Materials, folder: Path, progress: P
         (name, first): folder / f"{name}-{jobs[name][0]}-{first}.npy" for name, first in chunks
     }
     missing = [chunk for chunk in chunks if not files[chunk].exists()]
-    began = time.monotonic()
     for done, (name, first) in enumerate(missing):
         progress.step("Encoding SemCor and WordNet", len(chunks) - len(missing) + done, len(chunks))
-        if done == 2:  # the later chunks are about twice as long as the first ones
-            minutes = (time.monotonic() - began) * len(missing) / 60
-            progress.note(
-                f"On this machine, encoding will take about {max(round(minutes), 1)} minutes."
-            )
         _save(jobs[name][1](first).astype(np.float16), files[name, first])
     of_semcor, of_examples, of_glosses = (
         np.concatenate([np.load(files[chunk]) for chunk in chunks if chunk[0] == name])

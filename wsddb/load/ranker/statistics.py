@@ -22,7 +22,7 @@ from wsddb.load.ranker.knowledge import (
 )
 from wsddb.methods.ranker import collocations
 from wsddb.methods.ranker.collocations import BUCKETS, POOLED, SLOTS, Collocations
-from wsddb.methods.ranker.priors import Priors
+from wsddb.methods.ranker.priors import SHARE, Priors
 from wsddb.methods.ranker.scorer import Statistics
 from wsddb.methods.ranker.topics import SIGNATURES, Topics
 
@@ -70,7 +70,7 @@ class StatisticsBuilder:
         derived = counts(*inventory.related("derivation", "pertainym"), knowledge.links.shape)
         mentions = csr_array(knowledge.links @ knowledge.definition_words)[synset, entry // 4]
         values = {
-            "share in SemCor": np.log(share),
+            SHARE: np.log(share),
             "count in SemCor": np.log1p(count),
             "documents in SemCor": np.log1p(damped),
             "count of the word": np.log1p(self._total(damped)),

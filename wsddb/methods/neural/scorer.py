@@ -43,5 +43,5 @@ def neural_ranker(
             [model.projection(word_vectors(encoder, analysis, each)) for each in by_text]
         )
 
-    sources = [*ranker.statistics.signals(lexicon), EncoderSignals(model.vectors, lexicon, embed)]
-    return SenseRanker(lexicon, sources, model.network)
+    signals = EncoderSignals(model.vectors, lexicon, embed)
+    return SenseRanker(lexicon, ranker.statistics, model.network, [signals])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsddb.arrays import Array, changes, unit_rows
+from wsddb.arrays import Array, changes, paired_products, unit_rows
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
 from wsddb.text.analysis import Analysis
@@ -80,10 +80,9 @@ class EncoderSignals:
             uses, pooled = np.bincount(use), np.zeros_like(vectors)
             np.add.at(pooled, use, vectors / uses[use, None])
             row = self._lexicon.ambiguous_row[block.sense]
-            profiles = model.profiles[row].astype(np.float32)
             own, overall = (
-                np.einsum("ikj,ij->ki", profiles, each) * model.scales[row].T
-                for each in (vectors[word], pooled[use[word]])
+                paired_products(model.profiles, row, *each) * model.scales[row].T
+                for each in ((vectors, word), (pooled, use[word]))
             )
             usual = model.usual[row].T
             examples = self._against_examples(vectors, word, row)

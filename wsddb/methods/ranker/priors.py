@@ -11,11 +11,18 @@ from wsddb.text.analysis import Analysis
 from wsddb.text.lexicon import Lexicon
 from wsddb.text.spelling import LOWER
 
+SHARE = "share in SemCor"  # as a logarithm
+
 
 @dataclass(frozen=True)
 class Priors:
     names: list[str]
     values: Array  # by ambiguous sense and signal
+
+    def shares(self, rows: Array) -> Array:
+        """Each sense's share of its entry's uses."""
+        shares: Array = np.exp(self.values[:, self.names.index(SHARE)].astype(float))[rows]
+        return shares
 
 
 class PriorSignals:

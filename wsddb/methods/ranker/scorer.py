@@ -9,6 +9,7 @@ from threadpoolctl import ThreadpoolController
 from wsddb.arrays import Array, softmax
 from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, only
 from wsddb.methods.ranker.collocations import Collocations, CollocationSignals
+from wsddb.methods.ranker.discourse import discourse_odds
 from wsddb.methods.ranker.network import Network, with_gaps
 from wsddb.methods.ranker.priors import Priors, PriorSignals
 from wsddb.methods.ranker.signals import Signals
@@ -60,29 +61,37 @@ def measure_all(
 
 
 class SenseRanker:
-    def __init__(self, lexicon: Lexicon, sources: Sequence[Signals], network: Network) -> None:
-        self._lexicon, self._sources, self._network = lexicon, sources, network
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        statistics: Statistics,
+        network: Network,
+        more: Sequence[Signals] = (),
+    ) -> None:
+        self._lexicon, self._priors, self._network = lexicon, statistics.priors, network
+        self._sources = [*statistics.signals(lexicon), *more]
         self._threads = ThreadpoolController()
-
-    @classmethod
-    def of(cls, lexicon: Lexicon, model: RankerModel) -> "SenseRanker":
-        return cls(lexicon, model.statistics.signals(lexicon), model.network)
 
     def score(self, analysis: Analysis, wanted: Array) -> Scores:
         """The score is the probability given the entry; the confidence allows for a wrong entry."""
         network, found = self._network, candidates(self._lexicon, analysis, wanted)
         rivalled = ambiguous(found)
-        word, sense = found.word[rivalled], found.sense[rivalled]
-        logits = np.zeros(len(word), np.float32)
-        # More threads would only spin on matrices this small.
-        with self._threads.limit(limits=1, user_api="blas"):
-            for block, signals in self._measure(analysis, Candidates(word, sense)):
-                logits[block] = network.logits(with_gaps(signals, word[block]))
+        rivals = Candidates(found.word[rivalled], found.sense[rivalled])
         probability = np.ones(len(found.word))
-        probability[rivalled] = softmax(logits, word)
+        probability[rivalled] = softmax(np.add(*self._log_odds(analysis, rivals)), rivals.word)
         reliability = np.interp(analysis.words.certainty, network.certainty, network.reliability)
         confidence = probability * reliability[found.word]
         return Scores(found, np.where(probability < _NEGLIGIBLE, 0, probability), confidence)
+
+    def _log_odds(self, analysis: Analysis, found: Candidates) -> tuple[Array, Array]:
+        """The network's, and what the word's other uses in the text add to them."""
+        logits = np.zeros(len(found.word), np.float32)
+        # More threads would only spin on matrices this small.
+        with self._threads.limit(limits=1, user_api="blas"):
+            for block, signals in self._measure(analysis, found):
+                logits[block] = self._network.logits(with_gaps(signals, found.word[block]))
+        share = self._priors.shares(self._lexicon.ambiguous_row[found.sense])
+        return logits, discourse_odds(logits, found, analysis.text[found.word], share)
 
     def _measure(self, analysis: Analysis, found: Candidates) -> Iterator[tuple[slice, Array]]:
         passage = segments(analysis, np.arange(len(analysis)), PASSAGE_WORDS)
@@ -106,6 +115,11 @@ class SenseRanker:
             np.where(rows == row, signals[row].mean(), signals) for row in range(len(names))
         )
         strength = standing(signals) - np.array(list(map(standing, levelled)))
+        entry = analysis.words.entry
+        uses = candidates(self._lexicon, analysis, entry == entry[word])
+        elsewhere = self._log_odds(analysis, uses)[1][uses.word == word]
+        names.append("other uses in the text")
+        strength = np.vstack([strength, elsewhere - elsewhere.mean()])
         described = (
             "; ".join(
                 f"{column[n]:+.2f} {names[n]}" for n in np.argsort(-np.abs(column))[:_SIGNALS_SHOWN]

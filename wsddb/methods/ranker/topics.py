@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from wsddb.arrays import Array, changes, shifted
+from wsddb.arrays import Array, changes, paired_products, shifted
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
 from wsddb.text.analysis import Analysis
@@ -106,11 +106,11 @@ class _Context:
         profiles = self._model.profiles[rows].astype(np.float32)
         term_of_row = np.zeros(len(rows), int)
         term_of_row[row] = term[word]
-        itself = np.einsum("ikj,ij->ki", profiles, vectors[term_of_row])
+        itself = paired_products(profiles, np.arange(len(rows)), vectors, term_of_row)
         to_bags = (profiles.reshape(-1, sums.shape[1]) @ sums.T).reshape(
             len(rows), len(PROFILES), -1
         )
-        to_nearest = np.einsum("ikj,ij->ki", profiles[row], local[word])
+        to_nearest = paired_products(profiles, row, local, word)
         signals = []
         for kind in range(len(PROFILES)):
             to_others = to_bags[row, kind, self._bag[:, word]] - own[:, word] * itself[kind, row]
