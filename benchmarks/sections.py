@@ -168,7 +168,7 @@ def scale(bench):
         )
     print()
     header("SQLite", "Words", "Wall s", "Bytes stored per word")
-    names = "ten-million/0 ten-million/1 ten-million/2"
+    names = "ten-million/0 ten-million/1"
     for jobs in (1, 2):
         with bench.database("SQLite") as db:
             before, words = Path(db).stat().st_size, sum(map(bench.words, names.split()))
@@ -218,16 +218,16 @@ def analysis(bench):
 
 def neural(bench):
     """Needs the extra. Builds the vectors first, unless --loaded has them."""
-    header("On novel.txt, one thread", "CPU s", "Words per CPU s", "Peak MB")
+    header("On half-novel.txt, one thread", "CPU s", "Words per CPU s", "Peak MB")
     with bench.database("SQLite") as db:
         setup = bench.command("load --neural", db, once=True)
         os.environ["OMP_NUM_THREADS"] = "1"
         costs = {
-            "BERT-base, fp32": bench.script("peer_bert.py", "novel.txt"),
-            "neural": bench.command("run novel.txt -m neural", db),
+            "BERT-base, fp32": bench.script("peer_bert.py", "half-novel.txt"),
+            "neural": bench.command("run half-novel.txt -m neural", db),
         }
     for name, cost in costs.items():
-        row(name, cost.cpu, round(bench.words("novel.txt") / cost.cpu), round(cost.megabytes))
+        row(name, cost.cpu, round(bench.words("half-novel.txt") / cost.cpu), round(cost.megabytes))
     print(f"\nSet-up: {setup.wall / 60:.1f} minutes, {setup.megabytes:,.0f} MB.")
 
 

@@ -63,7 +63,7 @@ def test_a_run_imports_nothing_heavy_and_a_search_not_even_numpy(make_database):
     script = f"""
 import sys, wsddb, wsddb.cli
 db = wsddb.open({make_database("sqlite", "tiny")!r})
-list(db.senses("bank"))
+list(db.senses("bank.n.01"))
 assert "numpy" not in sys.modules
 db.run(wsddb.Document("a", "The bank."))
 heavy = "nltk alembic torch pandas psycopg distributed jinja2".split()
