@@ -5,7 +5,8 @@ import warnings
 from collections import defaultdict
 
 import pytest
-from conftest import rows, run_texts
+import tiny
+from conftest import rows, run_texts, write
 from test_methods import breadth_first
 
 import wsddb
@@ -16,13 +17,10 @@ from wsddb.load import brown, semcor
 
 pytestmark = pytest.mark.real
 
-# Both from the papers: Unny and Bhattacharyya's section 6, which quotes the Brown corpus, and
-# Pal, Munshi and Saha's Text no. 10, which quotes Wikipedia.
-FULTON = (
-    'Nevertheless, "we feel that in the future Fulton County should receive some portion of these '
-    'available funds", the jurors said. "Failure to do this will continue to place a '
-    'disproportionate burden" on Fulton taxpayers.'
-)
+# The nouns of Unny and Bhattacharyya's example in section 6, which is from the Brown corpus.
+FULTON = """future portion funds juror failure burden taxpayer jury ordinary court fire practice
+appointment appraiser guardian administrator awarding fee compensation"""
+# Pal, Munshi and Saha's Text no. 10, which they took from Wikipedia.
 PLANTS = """Plants, also called green plants, are living organisms of the kingdom Plantae including
 such multi cellular groups as flowering plants, conifers, ferns and mosses, as well as, depending on
 definition, the green algae, but not red or brown seaweeds like kelp, nor fungi or bacteria.
@@ -71,7 +69,10 @@ def test_every_sense_key_agrees_with_nltk(real, real_corpora, tmp_path, monkeypa
         for lemma in each.lemmas()
     }
     ours = rows(real, "SELECT sense_key, synset, wordnet_offset, supersense FROM lemma_senses")
-    assert {row[0]: row[1:] for row in ours} == theirs
+    assert {row[0]: row[1:] for row in ours}.items() <= theirs.items()
+    # NLTK makes up a second key where a synset has both "Earth" and "earth"; WordNet's index has
+    # one.
+    assert len(theirs) - len(ours) == 8
     for sense in [*real.lookup("bank"), *real.lookup("light")]:
         assert wordnet.synset(sense.sense).name() == sense.synset
 
@@ -90,8 +91,10 @@ def test_link_distances_agree_with_breadth_first_search(real, kind, request):
     }
 
 
-def test_the_graph_papers_example(real):
-    found = real.explain_text(FULTON, "portion", "graph")
+def test_the_graph_papers_example(make_database):
+    with wsddb.open(make_database("sqlite", "real")) as db:
+        db.run(write("fulton.data.xml", tiny.evaluation_file(FULTON)), "graph")
+        found = db.explain("portion")
     assert found.word.sense_key == "portion%1:21:00::"
     assert "0.5 from 'funds' (level 0, text distance 1)" in found.candidates[0].evidence
 
@@ -136,6 +139,7 @@ ANALYSES = {
     "His mothers-in-law kicked the bucket.": "mother-in-law.n kick_the_bucket.v",
     "Dr. Hope Miller met Captain Hook in Boston. Hook "
     "smiled.": "name meet.v captain.n name boston.n name smile.v",
+    "The Justice Ministry agreed.": "justice.n ministry.n agree.v",
     "FLOOD CLOSES ROAD TO COAST": "flood.n close.v road.n coast.n",
     "The US told us.": "us.n tell.v",
 }

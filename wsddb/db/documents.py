@@ -53,7 +53,8 @@ def rows_beyond(connection: Connection, corpus: int, file: str, length: int) -> 
         .join_from(documents, texts)
         .join(current_results, current_results.c.document_id == d.id)
         .where(
-            d.path.between(prefix + "1", prefix + ":"),
+            d.path >= prefix + "1",
+            d.path < prefix + ":",  # the character after "9"
             d.corpus_id + 0 == corpus,
             texts.c.characters > 0,
         )

@@ -86,8 +86,11 @@ class NameFinder:
         rank = tokens.among(TITLES)  # "the Captain", "Mr President"
 
         initial = tokens.each(_is_initial, bool)
+        # "Captain Hook" is a person, though "the Justice Department" is not.
         odds = as_first[first] + as_last[last] + initial[first] - runs.determined
-        titled = tokens.beside(honorific, -1)[first] | runs.addressed & (as_last[last] >= 0)
+        titled = tokens.beside(honorific, -1)[first] | runs.addressed & (
+            (as_last[last] >= 0) | bare
+        )
         surely = member & np.where(alone, titled & ~rank, titled | (odds > 0))
         # With no evidence either way, two bare nouns with capitals are safer taken for a person.
         nouns = tagging.among({"np", "nn"})
@@ -115,7 +118,10 @@ class NameFinder:
             alone, (as_last > 0) | bare & always, (as_last > 0) & tokens.beside(member, 1)
         )
         name = (
-            personal | honorific | member & (entry < 0) | like_a_name & somebody & ~has_proper_sense
+            personal
+            | honorific
+            | member & (entry < 0)
+            | like_a_name & somebody & ~(alone & has_proper_sense)
         )
         return Names(name, like_a_name & has_proper_sense & ~name)
 
@@ -138,7 +144,7 @@ def _runs(
         np.where(member & tokens.beside(member, 1), len(index), index)[::-1]
     )[::-1]
     addressed = tokens.beside(title, -1) & ((case == CAPITAL) | named)
-    before = nearest(~tagging.among({"jj"}), -1, tokens.sentence)
+    before = nearest(~tagging.among({"jj"}) & ~title, -1, tokens.sentence)
     determined = pick(tagging.among(tags.DETERMINERS), before, False)
     return _Runs(member, first, last, addressed[first], determined[first])
 

@@ -19,6 +19,7 @@ from wsddb.text.lexicon import Lexicon
 _FOLDS = 8
 _HIDDEN = (48, 24)
 _EPOCHS = 4
+_FEWEST_STEPS = 300  # so that a small corpus is learned too
 _BATCH_WORDS = 256
 _LEARNING_RATE = 0.004
 _WEIGHT_DECAY = 0.3
@@ -102,7 +103,7 @@ def fit(examples: Examples, weight: Array, seed: int = 0) -> Network:
     per_epoch = -(-len(usable) // _BATCH_WORDS)
     batches = [
         each
-        for _ in range(_EPOCHS)
+        for _ in range(max(_EPOCHS, _FEWEST_STEPS // per_epoch))
         for each in np.array_split(random.permutation(usable), per_epoch)
     ]
     for step, words in enumerate(batches, 1):
