@@ -68,6 +68,7 @@ def forbidden_statements(url):
         "INSERT INTO runs (corpus_id, owner, method, parameters, versions, all_words) "
         "VALUES (1, 'ana', '', '', '', true)",
         "INSERT INTO results (run_id, document_id) VALUES (1, 1)",
+        "INSERT INTO sense_counts VALUES (1, 0, 9)",
         "INSERT INTO sentences VALUES (1, 9, 1, 0, 'x')",
         "INSERT INTO words (result_id, start_char, end_char, sentence, text, lemma, pos) "
         "VALUES (1, 0, 3, 1, 'x', 'x', 'n')",

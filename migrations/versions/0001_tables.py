@@ -240,6 +240,15 @@ def upgrade() -> None:
     )
     op.create_index("results_by_run", "results", ["run_id", "id"])
     op.create_table(
+        "sense_counts",
+        sa.Column("result_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("sense_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["result_id"], ["results.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("result_id", "sense_id"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "sentences",
         sa.Column("result_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),

@@ -20,6 +20,7 @@ OWN_ROWS = {
     "results": IN_MY_RUN,
     "sentences": IN_MY_RESULT,
     "words": IN_MY_RESULT,
+    "sense_counts": IN_MY_RESULT,
     "corrections": MINE,
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, exists, select, tuple_
+from sqlalchemy import Connection, Select, exists, func, select, tuple_
 
 from wsddb.db import dialects
 from wsddb.db.schema import (
@@ -64,15 +64,26 @@ def least_confident(chosen: Select[int], limit: int) -> Select[*tuple[Any, ...]]
         corrections.c.document_id == version.c.id,
         corrections.c.start_char == w.start_char,
     )
+    order = (w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
+    # Only so many of the least confident can have been corrected, so the rest need no look.
+    enough = limit + select(func.count()).select_from(corrections).scalar_subquery()
+    doubtful = (
+        select(w.result_id, w.start_char)
+        .where(w.result_id.in_(chosen), (w.sense_id + 0).is_not(None))
+        .order_by(*order)
+        .limit(enough)
+        .subquery()
+    )
+    same = (w.result_id == doubtful.c.result_id) & (w.start_char == doubtful.c.start_char)
     return (
         select(words, documents.c.name, results.c.run_id, results.c.document_id)
         .add_columns(sentences.c.text.label("context"), sentences.c.start_char.label("offset"))
-        .select_from(words.join(results).join(documents))
+        .select_from(doubtful.join(words, same).join(results).join(documents))
         .join(
             sentences, (sentences.c.result_id == w.result_id) & (sentences.c.number == w.sentence)
         )
-        .where(w.result_id.in_(chosen), w.sense_id.is_not(None), ~corrected)
-        .order_by(w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
+        .where(~corrected)
+        .order_by(*order)
         .limit(limit)
     )
 

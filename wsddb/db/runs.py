@@ -24,6 +24,7 @@ from wsddb.db.schema import (
     documents,
     results,
     runs,
+    sense_counts,
     sentences,
     texts,
     words,
@@ -129,6 +130,15 @@ def add_words(connection: Connection, rows: Iterable[Sequence[Any]]) -> None:
 
 
 def complete(connection: Connection, tallies: dict[int, Tally]) -> None:
+    w = words.c
+    counted = select(w.result_id, w.sense_id, func.count()).where(
+        among(connection, w.result_id, tallies), (w.sense_id + 0).is_not(None)
+    )
+    connection.execute(
+        insert(sense_counts).from_select(
+            sense_counts.c.keys(), counted.group_by(w.result_id, w.sense_id)
+        )
+    )
     rows = [{"result": id, **tally._asdict()} for id, tally in tallies.items()]
     statement = update(results).where(results.c.id == bindparam("result"))
     statement = statement.values(word_count=bindparam("words"), sense_count=bindparam("senses"))

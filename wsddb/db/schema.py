@@ -240,6 +240,12 @@ words = _clustered(
     Index("words_by_sense", "sense_id", "result_id"),
     Index("words_by_lemma", "lemma"),
 )
+sense_counts = _clustered(
+    "sense_counts",  # a summary of `words`, so that counting a whole corpus need not read them all
+    _key("result_id", Integer, _part_of("results")),
+    _key("sense_id"),
+    _required("count"),
+)
 corrections = _numbered(
     "corrections",
     _required("document_id", Integer, ForeignKey("documents.id")),
@@ -254,7 +260,18 @@ corrections = _numbered(
 )
 
 # PostgreSQL lets a member write only their own rows in these tables.
-OWNED = (corpora, texts, documents, attributes, runs, results, sentences, words, corrections)
+OWNED = (
+    corpora,
+    texts,
+    documents,
+    attributes,
+    runs,
+    results,
+    sentences,
+    words,
+    sense_counts,
+    corrections,
+)
 
 
 def _view(name: str, columns: str) -> TableClause:

@@ -14,6 +14,7 @@ from wsddb.db.schema import (
     documents,
     results,
     runs,
+    sense_counts,
     senses,
     sentences,
     synsets,
@@ -88,6 +89,18 @@ def _hits(
     return [sense, result, *confident(scope)]
 
 
+def _counts(connection: Connection, scope: Scope, wanted: Select[int] | None) -> Query:
+    """Occurrences `n` by sense and result."""
+    if wanted is None and scope.min_confidence is None:
+        c = sense_counts.c
+        return select(c.sense_id, c.result_id, c["count"].label("n")).where(
+            c.result_id.in_(results_in(connection, scope))
+        )
+    w = words.c
+    counted = select(w.sense_id, w.result_id, func.count().label("n"))
+    return counted.where(*_hits(connection, scope, wanted)).group_by(w.sense_id, w.result_id)
+
+
 def count_senses(
     connection: Connection,
     scope: Scope,
@@ -96,22 +109,18 @@ def count_senses(
     limit: int | None,
 ) -> Query:
     """Rows of `SenseCount`, grouped by "document", "corpus", a metadata key, or not at all."""
-    counted = (
-        select(words.c.sense_id, words.c.result_id, func.count().label("n"))
-        .where(*_hits(connection, scope, wanted))
-        .group_by(words.c.sense_id, words.c.result_id)
-        .subquery()
-    )
+    counted = _counts(connection, scope, wanted).subquery()
     source: Any = counted
     groups: list[Any] = []
     if by is not None:
         source = counted.join(results, results.c.id == counted.c.result_id).join(documents)
         if by == "document":
             # The corpus is shown only where the name alone would not tell two documents apart.
-            other = documents.alias()
-            shared = exists().where(
-                other.c.name == documents.c.name, other.c.corpus_id != documents.c.corpus_id
+            low, high = (
+                each(documents.c.corpus_id).over(partition_by=documents.c.name)
+                for each in (func.min, func.max)
             )
+            shared = low != high
             label = case((shared, corpora.c.name + ": " + documents.c.name), else_=documents.c.name)
             labels = (
                 select(documents.c.id, label.label("label"))
@@ -188,12 +197,7 @@ def lemma_occurs(connection: Connection, lemma: str) -> bool:
 
 def count_concepts(connection: Connection, scope: Scope, *, supersenses: bool) -> dict[Any, int]:
     """Occurrences by synset id, or by supersense."""
-    counted = (
-        select(words.c.sense_id, func.count().label("n"))
-        .where(*_hits(connection, scope, None))
-        .group_by(words.c.sense_id)
-        .subquery()
-    )
+    counted = _counts(connection, scope, None).subquery()
     source = counted.join(senses, senses.c.id == counted.c.sense_id)
     concept = senses.c.supersense if supersenses else senses.c.synset_id
     query = select(concept, func.sum(counted.c.n)).select_from(source).group_by(concept)
@@ -217,18 +221,14 @@ def differences(first: int, second: int, *, abstentions: bool) -> Query:
         .order_by(r2.c.id)
         .limit(1)
     )
-    pairs = (
-        select(r1.c.id, d1.c.name, partner.scalar_subquery().label("partner"))
-        .join_from(r1, d1)
-        .where(r1.c.run_id == first)
-        .cte("pairs")
-        .prefix_with("MATERIALIZED")
-    )
+    paired = results.alias()
     return (
-        select(pairs.c.name, w1.c.start_char, w1.c.text, sense_name(s1), sense_name(s2))
+        select(d1.c.name, w1.c.start_char, w1.c.text, sense_name(s1), sense_name(s2))
         .add_columns(y1.c.gloss, y2.c.gloss, sentences.c.text)
-        .join_from(pairs, w1, w1.c.result_id == pairs.c.id)
-        .join(w2, (w2.c.result_id == pairs.c.partner) & (w2.c.start_char == w1.c.start_char))
+        .join_from(r1, d1)
+        .join(paired, paired.c.id == partner.scalar_subquery())
+        .join(w1, w1.c.result_id == r1.c.id)
+        .join(w2, (w2.c.result_id == paired.c.id) & (w2.c.start_char == w1.c.start_char))
         .outerjoin(
             sentences,
             (sentences.c.result_id == w1.c.result_id) & (sentences.c.number == w1.c.sentence),
@@ -237,8 +237,8 @@ def differences(first: int, second: int, *, abstentions: bool) -> Query:
         .outerjoin(y1, y1.c.id == s1.c.synset_id)
         .outerjoin(s2, s2.c.id == w2.c.sense_id)
         .outerjoin(y2, y2.c.id == s2.c.synset_id)
-        .where(differ)
-        .order_by(w1.c.result_id, w1.c.start_char)
+        .where(r1.c.run_id == first, differ)
+        .order_by(r1.c.id, w1.c.start_char)
     )
 
 

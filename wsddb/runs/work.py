@@ -46,7 +46,10 @@ def finish_run(models: Models, run: Run, workers: Workers | None, progress: Prog
         with store.writing() as connection:
             runs.finish(connection, run.id)
             if total > _MANY_CHARACTERS:
-                dialects.analyse(connection, [schema.words, schema.sentences, schema.results])
+                dialects.analyse(
+                    connection,
+                    [schema.words, schema.sentences, schema.sense_counts, schema.results],
+                )
             run = runs.find_run(connection, run.id)
             foreign = runs.foreign_documents(connection, run.id, 3)
     except BaseException:

@@ -88,8 +88,10 @@ class NameFinder:
         initial = tokens.each(_is_initial, bool)
         # "Captain Hook" is a person, though "the Justice Department" is not.
         odds = as_first[first] + as_last[last] + initial[first] - runs.determined
-        titled = tokens.beside(honorific, -1)[first] | runs.addressed & (
-            (as_last[last] >= 0) | bare
+        titled = (
+            tokens.beside(honorific, -1)[first]
+            | runs.addressed & (as_last[last] - runs.determined >= 0)
+            | runs.addressed & bare
         )
         surely = member & np.where(alone, titled & ~rank, titled | (odds > 0))
         # With no evidence either way, two bare nouns with capitals are safer taken for a person.
