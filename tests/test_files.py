@@ -271,3 +271,14 @@ def test_rows_that_move_up_count_once_with_their_own_metadata(db):
         (None, "cat.n.01", 1),
     ]
     assert db.run("a.csv").documents == 2
+
+
+def test_the_tagger_fills_in_a_missing_part_of_speech(db):
+    tagged = tiny.evaluation_file("we bank the money and often hot_dog")
+    db.run(write("a.data.xml", tagged.replace(' pos="NOUN"', "")), "first")
+    assert [word.synset for word in db.words() if word.synset] == [
+        "bank.v.01",
+        "money.n.01",
+        "often.r.01",
+        "hot_dog.n.01",
+    ]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Select, exists, func, select, tuple_
 
 from wsddb.db import dialects
+from wsddb.db.runs import LARGEST_ID
 from wsddb.db.schema import (
     corrected_words,
     correction_history,
@@ -56,7 +57,9 @@ def add_corrections(connection: Connection, changes: Sequence[Change], user: str
     return len(new)
 
 
-def least_confident(chosen: Select[int], limit: int) -> Select[*tuple[Any, ...]]:
+def least_confident(
+    connection: Connection, chosen: Select[int], limit: int
+) -> Select[*tuple[Any, ...]]:
     """The words with a sense that nobody has corrected, least confident first."""
     w, version = words.c, documents.alias()
     corrected = exists().where(
@@ -66,12 +69,12 @@ def least_confident(chosen: Select[int], limit: int) -> Select[*tuple[Any, ...]]
     )
     order = (w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
     # Only so many of the least confident can have been corrected, so the rest need no look.
-    enough = limit + select(func.count()).select_from(corrections).scalar_subquery()
+    enough = limit + connection.execute(select(func.count()).select_from(corrections)).scalar_one()
     doubtful = (
         select(w.result_id, w.start_char)
         .where(w.result_id.in_(chosen), (w.sense_id + 0).is_not(None))
         .order_by(*order)
-        .limit(enough)
+        .limit(min(enough, LARGEST_ID))
         .subquery()
     )
     same = (w.result_id == doubtful.c.result_id) & (w.start_char == doubtful.c.start_char)

@@ -91,11 +91,12 @@ def _hits(
 
 def _counts(connection: Connection, scope: Scope, wanted: Select[int] | None) -> Query:
     """Occurrences `n` by sense and result."""
-    if wanted is None and scope.min_confidence is None:
+    if scope.min_confidence is None:
         c = sense_counts.c
-        return select(c.sense_id, c.result_id, c["count"].label("n")).where(
-            c.result_id.in_(results_in(connection, scope))
-        )
+        summed = select(c.sense_id, c.result_id, c["count"].label("n"))
+        summed = summed.where(c.result_id.in_(results_in(connection, scope)))
+        # "+ 0" keeps SQLite from trying each of thousands of senses on each result.
+        return summed if wanted is None else summed.where((c.sense_id + 0).in_(wanted))
     w = words.c
     counted = select(w.sense_id, w.result_id, func.count().label("n"))
     return counted.where(*_hits(connection, scope, wanted)).group_by(w.sense_id, w.result_id)

@@ -21,7 +21,7 @@ _CHOICES = 5
 
 
 def doubts(connection: Connection, scope: Scope, limit: int) -> Iterator[Doubt]:
-    query = corrections.least_confident(searches.results_in(connection, scope), limit)
+    query = corrections.least_confident(connection, searches.results_in(connection, scope), limit)
     for batch in connection.execute(query.execution_options(**words.STREAMED)).partitions():
         rows = [WordRow._make(each[: len(WordRow._fields)]) for each in batch]
         facts = senses.facts_by_id(connection, (id for row in rows for id in row.ranked()))

@@ -10,7 +10,7 @@ import numpy as np
 from wsddb.arrays import Array, pick, ranges, sigmoid
 from wsddb.documents import FUNCTION_WORD, PARTS_OF_SPEECH, PROPER_NOUN, UNTAGGED, Token
 from wsddb.text import auxiliaries, phrases, spelling, tags
-from wsddb.text.lemmas import Lemmatiser
+from wsddb.text.lemmas import FALLBACK, Lemmatiser
 from wsddb.text.lexicon import ADJECTIVE, NOUN, VERB, Lexicon
 from wsddb.text.morphology import CACHED_WORDS, Morphology
 from wsddb.text.names import NameEvidence, NameFinder, name_spans
@@ -208,7 +208,7 @@ class Analyser:
                 continue
             tag = tagging.names[tagging.tag[head]]
             auxiliary = tag in tags.VERBS - tags.MAIN_VERBS and not content[head] and head == tail
-            if (token.pos == UNTAGGED and not content[head]) or (auxiliary and not token.id):
+            if not token.id and (auxiliary or (token.pos == UNTAGGED and not content[head])):
                 continue
             spelled = texts[n][token.start : token.end]
             found, pos, proper = self._given_entry(token, spelled, tag, entry[head])
@@ -223,11 +223,15 @@ class Analyser:
     ) -> tuple[int, int, bool]:
         """The token's entry, part of speech, and whether it is a name that WordNet has."""
         if token.pos == UNTAGGED:
-            pos = guess % 4 if guess >= 0 else tags.POS[tag]
+            pos = guess % 4 if guess >= 0 else tags.POS.get(tag, NOUN)
         else:
             pos = NOUN if token.pos == PROPER_NOUN else PARTS_OF_SPEECH.index(token.pos)
         lemma = spelling.lemma_form(token.lemma or spelled)
         entry = self.lexicon.entry(lemma, pos) if token.lemma else -1
+        if entry < 0 and token.lemma and token.pos == UNTAGGED:  # the lemma outranks the tagger
+            entries = (self.lexicon.entry(lemma, other) for other in FALLBACK[pos])
+            entry = next((each for each in entries if each >= 0), -1)
+            pos = entry % 4 if entry >= 0 else pos
         if entry < 0:
             entry = self._lemmatiser.within(lemma, pos, tag)
         proper = token.pos == PROPER_NOUN and entry >= 0

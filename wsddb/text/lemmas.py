@@ -20,7 +20,7 @@ RULE_ODDS = 3.0  # log odds for the rules' choice, before any evidence
 VERB_ODDS = 1.5
 
 # The parts of speech to fall back on when WordNet lacks the word under its tag's.
-_FALLBACK = {
+FALLBACK = {
     NOUN: (NOUN, ADJECTIVE, VERB, ADVERB),
     VERB: (VERB, ADJECTIVE, NOUN, ADVERB),
     ADJECTIVE: (ADJECTIVE, NOUN, VERB, ADVERB),
@@ -89,7 +89,7 @@ class Lemmatiser:
         readings = [each.entry for each in self._morphology.readings(word)]
         if len(readings) < 2:
             return (*readings,) or (-1,)
-        found = (self.within(word, pos, tag) for pos in _FALLBACK[tags.POS[tag]])
+        found = (self.within(word, pos, tag) for pos in FALLBACK[tags.POS[tag]])
         entry = next(each for each in found if each >= 0)
         return entry, *(each for each in readings if each != entry)
 

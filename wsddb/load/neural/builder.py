@@ -28,7 +28,7 @@ from wsddb.text.analysis import Analysis
 
 _COST = (
     "Building sense vectors with {}, once. With the default encoder this downloads 500 MB and "
-    "takes about 20 minutes on two cores, 5 GB of memory and 200 MB in the database. "
+    "takes about 20 minutes on two cores, 7 GB of memory and 200 MB in the database. "
     "If it is interrupted, the same command carries on."
 )
 
