@@ -27,6 +27,7 @@ CASES = {
     "We saw a build-\r\ning and a ri\xadver and a cafe\u0301.": "see.v building.n river.n cafe.n",
     "We saw a ﬂora—a dog/cat.": "see.v flora.n dog.n cat.n",
     "We saw https://dog.org/cat, river@bank.com, #dog.": "see.v",
+    "We saw a \x1b[32mdog\x1b[0m.": "see.v dog.n",
     "We saw a florp.": "see.v florp:unknown",
     "Mr. Baker saw Paris.": "Mr. Baker:name see.v paris.n",
 }

@@ -47,7 +47,7 @@ def look_up(store: Store, connection: Connection, word: str) -> list[SenseFacts]
     if not senses.names_a_sense(word):
         return senses_of_word(store, connection, word)
     named = senses.resolve(connection, word)
-    members = senses.senses_of_synsets(connection, [named.synset])
+    words = senses.senses_of_synsets(connection, [named.synset])
     return [each for each in members if named.sense in {None, each.id}]
 
 
@@ -78,9 +78,9 @@ def wanted_senses(
         return senses.kinds_of(named.synset)
     if synonyms or named.sense is None:
         return senses.synonyms_of(named.synset)
-    members = senses.senses_of_synsets(connection, [named.synset])
+    words = senses.senses_of_synsets(connection, [named.synset])
     # Listings name a synset after its first word, which need not be the one in the text.
-    if members[0].synset == name and (others := [m.lemma for m in members if m.id != named.sense]):
+    if words[0].synset == name and (others := [w.lemma for w in words if w.id != named.sense]):
         progress.note(
             f"Only the word itself is counted. For {', '.join(others)} too, add --synonyms."
         )

@@ -34,6 +34,7 @@ _PIECE = re.compile(
         | \d+(?:[.,:/]\d+)+
         | (?<![^\W_])['’](?:s|re|ve|ll|d|m)(?![^\W_])
         | {_LETTERS}(?:(?:{_HYPHEN}|['’`´&]){_LETTERS})*)
+      | (?P<colour>\x1b\[[\d;]{{0,20}}m)
       | (?P<mark>\.{{2,}}|[-–—―]+|``|''|[.,;:!?…"“”„«»'‘’`()\[\]{{}}%&])""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -97,6 +98,8 @@ def cut(chunk: str, known: Callable[[str], bool]) -> list[Piece]:
     pieces: list[Piece] = []
     for match in _PIECE.finditer(chunk):
         start, end = match.span()
+        if match.lastgroup == "colour":  # left in text that was saved from a terminal
+            continue
         if match.lastgroup == "address" or end - start > LONGEST_WORD:
             pieces.append(Piece(start, end, ADDRESS, UNCASED))
         elif match.lastgroup == "word":
