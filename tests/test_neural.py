@@ -6,12 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from conftest import command, run_texts, unavailable, write
 from postgres import as_role
+from tiny import key
 
 import wsddb
 from wsddb import Neural
+from wsddb.db.store import Address, Store
+from wsddb.load.building import Materials
+from wsddb.load.labelled import label_definitions
+from wsddb.load.sources import get_corpora
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 ONNX = "Xenova/all-MiniLM-L6-v2"
@@ -42,6 +48,17 @@ def test_without_the_extra_it_says_what_to_install(make_database):
     assert list(wsddb.open(url).runs()) == []
 
 
+def test_a_word_in_a_definition_has_its_linked_sense(make_database, tiny_source):
+    """Only "leaf" has an ambiguous word in its definition, and it is linked to one "plant"."""
+    with Store(Address.parse(make_database("sqlite", "tiny"))).reading() as connection:
+        semcor = get_corpora(tiny_source, wsddb.Progress())["semcor"]
+        knowledge = Materials(connection, semcor, wsddb.Progress()).knowledge
+    inventory = knowledge.inventory
+    found = label_definitions(knowledge.definitions, knowledge.links, inventory.lexicon)
+    assert list(map(found.analysis.spelling, found.word)) == ["plant"]
+    assert found.sense.tolist() == [inventory.sense_ids[key("plant", "flora")]]
+
+
 def test_it_is_one_more_method(extra, db, notes):
     assert db.load(neural="small")
     assert "minutes" in notes.notes[0]
@@ -70,6 +87,21 @@ def test_it_is_one_more_method(extra, db, notes):
             db.run([wsddb.Document(*each) for each in texts.items()], "neural", jobs=2)
         )
     ] == together
+
+
+def test_fewer_bits_give_nearly_the_exact_vectors(extra):
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    from wsddb.methods.neural.encoder import Encoder
+
+    text = "Whales surfaced beside the boat, and the crew watched them until the light failed."
+    pieces = AutoTokenizer.from_pretrained(SMALL)(text, return_offsets_mapping=True)
+    with torch.no_grad():
+        exact = AutoModel.from_pretrained(SMALL)(torch.tensor([pieces["input_ids"]]))[0][0, 1:-1]
+    start, end = np.array(pieces["offset_mapping"][1:-1]).T
+    found = torch.tensor(Encoder(SMALL).encode([text], 0 * start, start, end))
+    assert torch.cosine_similarity(exact, found).mean() > 0.98
 
 
 def test_a_team_builds_the_vectors_once(extra, make_database):

@@ -31,7 +31,7 @@ SYNSETS = {
     "building": ("n", "noun.artifact", "building", "walls and a roof", "%p lender ~ factory"),
     "factory": ("n", "noun.artifact", "plant factory", "a building for workers", "@ building"),
     "flora": ("n", "noun.plant", "plant flora", "an organism with green leaves", "@ organism"),
-    "leaf": ("n", "noun.plant", "leaf", "a flat green part", "#p flora"),
+    "leaf": ("n", "noun.plant", "leaf", "a flat green part of a plant", "#p flora"),
     "organism": ("n", "noun.Tops", "organism", "what lives", "~ flora ~ animal"),
     "animal": ("n", "noun.Tops", "animal", "an organism that moves", "@ organism ~ dog ~ cat"),
     "dog": ("n", "noun.animal", "dog hound", "an animal that barks", "@ animal ~i lassie"),

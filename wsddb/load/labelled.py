@@ -1,13 +1,15 @@
-"""Analysed text with known senses: SemCor, and the example sentences in WordNet's glosses."""
+"""Analysed text with known senses: SemCor, and WordNet's example sentences and definitions."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wsddb.arrays import Array
 from wsddb.documents import PARTS_OF_SPEECH, Document
 from wsddb.load.inventory import Inventory
 from wsddb.text.analysis import Analyser, Analysis
+from wsddb.text.lexicon import Lexicon
 from wsddb.text.parts import Part
 
 
@@ -59,3 +61,14 @@ def label_examples(analyser: Analyser, inventory: Inventory) -> Labelled:
     entry = np.where(sense >= 0, lexicon.entry_of_sense[sense], words.entry)
     words = words._replace(entry=entry, pos=np.where(sense >= 0, pos, words.pos))
     return Labelled(replace(analysis, words=words), word, sense[word])
+
+
+def label_definitions(definitions: Analysis, links: csr_array, lexicon: Lexicon) -> Labelled:
+    """An ambiguous word in a definition has its one sense that is linked to the synset defined.
+
+    In "a ride in a car", the definition of "drive", "ride" is the hypernym of that synset.
+    """
+    word, sense = lexicon.senses_of(definitions.words.entry)
+    linked = links[definitions.text[word], lexicon.synset[sense]] > 0
+    chosen = linked & (np.bincount(word, linked)[word] == 1) & (lexicon.ambiguous_row[sense] >= 0)
+    return Labelled(definitions, word[chosen], sense[chosen])

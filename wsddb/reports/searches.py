@@ -47,7 +47,7 @@ def look_up(store: Store, connection: Connection, word: str) -> list[SenseFacts]
     if not senses.names_a_sense(word):
         return senses_of_word(store, connection, word)
     named = senses.resolve(connection, word)
-    words = senses.senses_of_synsets(connection, [named.synset])
+    members = senses.senses_of_synsets(connection, [named.synset])
     return [each for each in members if named.sense in {None, each.id}]
 
 

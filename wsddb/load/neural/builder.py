@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
@@ -14,7 +15,7 @@ from wsddb.db.store import Store, data_folder
 from wsddb.errors import DatabaseError
 from wsddb.load.building import Materials
 from wsddb.load.labelled import Labelled
-from wsddb.load.neural.encoding import Encoded, encode_all
+from wsddb.load.neural.encoding import encode_all
 from wsddb.load.neural.vectors import VectorBuilder, describe_glosses, fit_projection
 from wsddb.load.ranker.fitting import cross_validated, fit
 from wsddb.load.ranker.weights import shipped_network
@@ -28,7 +29,7 @@ from wsddb.text.analysis import Analysis
 
 _COST = (
     "Building sense vectors with {}, once. With the default encoder this downloads 500 MB and "
-    "takes about 20 minutes on two cores, 7 GB of memory and 200 MB in the database. "
+    "takes about 15 minutes on two cores, 6 GB of memory and 200 MB in the database. "
     "If it is interrupted, the same command carries on."
 )
 
@@ -55,7 +56,7 @@ def load_neural(store: Store, name: str | None, source: str | None, progress: Pr
             semcor = get_corpora(source, progress, ["semcor"])["semcor"]
             materials = Materials(connection, semcor, progress)
         work.mkdir(exist_ok=True)
-        model = _fit(encoder, materials, encode_all(encoder, materials, work, progress), progress)
+        model = _fit(encoder, materials, work, progress)
         progress.step("Storing the sense vectors")
         with store.changing_schema() as connection:
             write_model(connection, "neural", model)
@@ -66,19 +67,18 @@ def load_neural(store: Store, name: str | None, source: str | None, progress: Pr
     return True
 
 
-def _fit(
-    encoder: Encoder, materials: Materials, encoded: Encoded, progress: Progress
-) -> NeuralModel:
+def _fit(encoder: Encoder, materials: Materials, work: Path, progress: Progress) -> NeuralModel:
     """The network is fitted here rather than shipped, so that it is calibrated for any encoder."""
+    encoded = encode_all(encoder, materials, work, progress)
     progress.step("Building the sense vectors")
     knowledge, semcor, lexicon = materials.knowledge, materials.semcor, materials.inventory.lexicon
-    sense = np.concatenate([semcor.sense, knowledge.examples.sense])
-    raw = np.concatenate([encoded.semcor, encoded.examples])
-    projection = fit_projection(raw, sense)
-    vectors = np.concatenate([projection(each) for each in np.array_split(raw, 20)])
+    sense = encoded.sense
+    projection = fit_projection(encoded.uses, sense)
+    vectors = np.concatenate([projection(each) for each in np.array_split(encoded.uses, 20)])
     builder = VectorBuilder(
         knowledge, describe_glosses(knowledge, encoded.lemmas, encoded.definitions)
     )
+    del encoded  # 700 MB
 
     def embed(_: Analysis, words: Array) -> Array:
         return vectors[np.searchsorted(semcor.word, words)]

@@ -7,46 +7,84 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Array
+from wsddb.arrays import Array, changes, rank_in_run
 from wsddb.errors import DataError
 from wsddb.load.building import Materials
-from wsddb.load.labelled import Labelled
+from wsddb.load.labelled import Labelled, label_definitions
 from wsddb.load.neural.vectors import glossed_synsets
+from wsddb.load.ranker.knowledge import Knowledge
 from wsddb.methods.neural.context import word_vectors
 from wsddb.methods.neural.encoder import Encoder
 from wsddb.progress import Progress
+from wsddb.text.analysis import Analysis
 
-_CHUNK = 2000  # words or glosses, which is some ten seconds' work
+_CHUNK = 2000  # vectors, which is some ten seconds' work
+_DEFINITIONS_WANTED = 4  # that use a sense; more are taken only if they are read anyway
+_LEMMAS, _DEFINITION, _WORD = range(3)
 
 
 class Encoded(NamedTuple):
-    semcor: Array  # by label
-    examples: Array
+    uses: Array  # SemCor's labels first, in their order
+    sense: Array  # by use
     lemmas: Array  # by glossed synset
     definitions: Array
 
 
-def encode_all(encoder: Encoder, materials: Materials, folder: Path, progress: Progress) -> Encoded:
-    inventory = materials.inventory
-    lemmas, definitions = inventory.lemmas_of_synsets(), inventory.synsets["gloss"]
-    synsets = glossed_synsets(inventory.lexicon).tolist()
+class _Glosses:
+    """Glosses, read as " bank, banking company: a firm that...", and the spans wanted of them."""
 
+    def __init__(self, knowledge: Knowledge) -> None:
+        inventory = knowledge.inventory
+        lemmas, glossed = inventory.lemmas_of_synsets(), glossed_synsets(inventory.lexicon)
+        self._texts = list(map(" {}: {}".format, lemmas, inventory.synsets["gloss"]))
+        colon, length = 1 + np.array(list(map(len, lemmas))), np.array(list(map(len, self._texts)))
+
+        analysis, word, sense = _uses_in_definitions(knowledge, glossed)
+        owner, words = analysis.text[word], analysis.words
+        spans = np.concatenate(
+            [
+                np.broadcast_arrays(*each)
+                for each in (
+                    (glossed, 1, colon[glossed], _LEMMAS),
+                    (glossed, colon[glossed] + 2, length[glossed], _DEFINITION),
+                    (
+                        owner,
+                        *(colon[owner] + 2 + at[word] for at in (words.start, words.end)),
+                        _WORD,
+                    ),
+                )
+            ],
+            axis=1,
+        )
+        self._spans = spans[:, np.argsort(spans[0], kind="stable")]
+        self.kind, self.sense = self._spans[3], sense
+
+    def encode(self, encoder: Encoder, first: int) -> Array:
+        synset, start, end, _ = self._spans[:, first : first + _CHUNK]
+        synsets, text = np.unique(synset, return_inverse=True)
+        return encoder.encode([self._texts[each] for each in synsets], text, start, end)
+
+
+def _uses_in_definitions(knowledge: Knowledge, glossed: Array) -> tuple[Analysis, Array, Array]:
+    """They give examples to thousands of senses that have no others."""
+    found = label_definitions(knowledge.definitions, knowledge.links, knowledge.inventory.lexicon)
+    free = np.isin(found.analysis.text[found.word], glossed)
+    order = np.lexsort((np.random.default_rng(0).random(len(free)), ~free, found.sense))
+    kept = free.copy()
+    kept[order] |= rank_in_run(changes(found.sense[order])) < _DEFINITIONS_WANTED
+    return found.analysis, found.word[kept], found.sense[kept]
+
+
+def encode_all(encoder: Encoder, materials: Materials, folder: Path, progress: Progress) -> Encoded:
     def words(labelled: Labelled, first: int) -> Array:
         return word_vectors(encoder, labelled.analysis, labelled.word[first : first + _CHUNK])
 
-    def glosses(first: int) -> Array:
-        """Read as "bank, banking company: a firm that...", with a vector for each half."""
-        chosen = synsets[first : first + _CHUNK]
-        texts = [f" {lemmas[each]}: {definitions[each]}" for each in chosen]
-        colon = np.array([1 + len(lemmas[each]) for each in chosen])
-        start, end = np.c_[0 * colon + 1, colon + 2], np.c_[colon, list(map(len, texts))]
-        return encoder.encode(texts, np.arange(len(texts)).repeat(2), start.ravel(), end.ravel())
-
     semcor, examples = materials.semcor, materials.knowledge.examples
+    glosses = _Glosses(materials.knowledge)
     jobs: dict[str, tuple[int, Callable[[int], Array]]] = {
         "semcor": (len(semcor.word), partial(words, semcor)),
         "examples": (len(examples.word), partial(words, examples)),
-        "glosses": (len(synsets), glosses),
+        "glosses": (len(glosses.kind), partial(glosses.encode, encoder)),
     }
     chunks = [(name, first) for name, (size, _) in jobs.items() for first in range(0, size, _CHUNK)]
     files = {
@@ -60,7 +98,12 @@ def encode_all(encoder: Encoder, materials: Materials, folder: Path, progress: P
         np.concatenate([np.load(files[chunk]) for chunk in chunks if chunk[0] == name])
         for name in jobs
     )
-    return Encoded(of_semcor, of_examples, of_glosses[::2], of_glosses[1::2])
+    return Encoded(
+        np.concatenate([of_semcor, of_examples, of_glosses[glosses.kind == _WORD]]),
+        np.concatenate([semcor.sense, examples.sense, glosses.sense]),
+        of_glosses[glosses.kind == _LEMMAS],
+        of_glosses[glosses.kind == _DEFINITION],
+    )
 
 
 def _save(vectors: Array, path: Path) -> None:

@@ -73,6 +73,9 @@ class VectorBuilder:
 
     def build(self, vectors: Array, sense: Array) -> SenseVectors:
         """From the projected vectors of uses whose senses are known."""
+        return SenseVectors(*self._profiles(vectors, sense), *self._examples(vectors, sense))
+
+    def _profiles(self, vectors: Array, sense: Array) -> tuple[Array, Array, Array]:
         lexicon = self.knowledge.inventory.lexicon
         ambiguous, synsets = lexicon.ambiguous, glossed_synsets(lexicon)
         seen, group, size = np.unique(sense, return_inverse=True, return_counts=True)
@@ -112,9 +115,10 @@ class VectorBuilder:
         for kind, (table, rows) in enumerate(
             [(linked, row), (predicted, row), (apart, row), (unit_rows(blend), np.arange(len(row)))]
         ):
-            profiles[:, kind], scales[:, kind] = in_bytes(table[rows])
-            products[:, kind] = np.einsum("ij,ij->i", table[rows], centre)
-        return SenseVectors(profiles, scales, products, *self._examples(vectors, sense))
+            profile = table[rows]
+            profiles[:, kind], scales[:, kind] = in_bytes(profile)
+            products[:, kind] = np.einsum("ij,ij->i", profile, centre)
+        return profiles, scales, products
 
     def _examples(self, vectors: Array, sense: Array) -> tuple[Array, Array, Array]:
         lexicon = self.knowledge.inventory.lexicon

@@ -54,8 +54,8 @@ def cross_validated(
         found = candidates(lexicon, analysis, labelled & (fold[analysis.text] == held_out))
         found = Candidates(*(column[ambiguous(found)] for column in found))
         if len(found.word):
-            built = sources(semcor.in_texts(fold != held_out))
-            for block, signals in measure_all(built, analysis, found, passage):
+            rest = semcor.in_texts(fold != held_out)
+            for block, signals in measure_all(sources(rest), analysis, found, passage):
                 parts.append((signals.astype(np.float16), found.word[block], found.sense[block]))
     signals, word, sense = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
     return Examples(

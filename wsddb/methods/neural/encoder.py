@@ -3,11 +3,9 @@
 import hashlib
 import logging
 import threading
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +16,8 @@ try:
     import torch
     import transformers
     from huggingface_hub import snapshot_download
+
+    from wsddb.methods.neural.precision import quicken
 except ImportError:
     raise missing_extra("neural", "The neural method") from None
 
@@ -29,6 +29,10 @@ _BATCH_PIECES = 1024
 _TEXTS_AT_ONCE = 256
 _SETTINGS = ["config.json", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt"]
 _ONNX = ("model.onnx", "onnx/model_quantized.onnx", "onnx/model.onnx")
+_SAMPLE = (
+    ' The old man, who had never seen a bank, asked: "What is it for?" Nobody knew. In 1990 prices'
+    " rose by 5% (or so they said), and the water was cold; we left at once."
+)
 
 Forward = Callable[[Array, Array], Array]  # from piece ids and their mask to the pieces' vectors
 
@@ -50,7 +54,9 @@ class Encoder:
                 folder, trust_remote_code=False
             )
             onnx = weights[0].suffix == ".onnx"
-            self._forward = _onnx(weights[0]) if onnx else _torch(folder)
+            self._forward = (
+                _onnx(weights[0]) if onnx else _torch(folder, self._tokenizer.encode(_SAMPLE))
+            )
         except (OSError, ValueError) as error:
             raise DataError(f"Cannot use the encoder {name}: {_first_line(error)}") from None
         if self._tokenizer.cls_token_id is None or self._tokenizer.sep_token_id is None:
@@ -148,15 +154,16 @@ def _first_line(error: Exception) -> str:
     return str(error).strip().split("\n")[0][:200]
 
 
-def _torch(folder: Path) -> Forward:
+def _torch(folder: Path, sample: list[int]) -> Forward:
     config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
     if config.model_type == "roberta":
-        config.num_hidden_layers //= 2  # on held-out SemCor, its upper half adds next to nothing
+        # On held-out SemCor, each further layer adds a tenth of a point or less.
+        config.num_hidden_layers = config.num_hidden_layers // 2 + 1
     model = transformers.AutoModel.from_pretrained(
         folder, config=config, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
     ).eval()
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    model = model.to(device) if device.type != "cpu" else _quicken(model)
+    model = model.to(device) if device.type != "cpu" else quicken(model, sample)
 
     def forward(ids: Array, mask: Array) -> Array:
         with torch.inference_mode():
@@ -165,19 +172,6 @@ def _torch(folder: Path) -> Forward:
         return states
 
     return forward
-
-
-def _quicken(model: Any) -> Any:
-    """The model in bf16 where the processor has matrix units for it, otherwise in int8."""
-    if torch.cpu._is_amx_tile_supported():
-        return model.to(torch.bfloat16)
-    engines = torch.backends.quantized.supported_engines
-    x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    torch.backends.quantized.engine = "onednn" if x86 and "onednn" in engines else "qnnpack"
-    quantization = torch.ao.quantization
-    scheme = quantization.per_channel_dynamic_qconfig
-    with warnings.catch_warnings(action="ignore"):  # deprecated, hence the bound on torch's version
-        return quantization.quantize_dynamic(model, {torch.nn.Linear: scheme}, inplace=True)
 
 
 def _onnx(path: Path) -> Forward:

@@ -9,6 +9,7 @@ from wsddb.errors import DataError
 from wsddb.methods.neural.context import word_vectors
 from wsddb.methods.neural.encoder import Encoder
 from wsddb.methods.neural.signals import EncoderSignals, Projection, SenseVectors
+from wsddb.methods.ranker.discourse import NEURAL_STRENGTH
 from wsddb.methods.ranker.network import Network
 from wsddb.methods.ranker.scorer import RankerModel, SenseRanker
 from wsddb.text.analysis import Analysis
@@ -44,4 +45,4 @@ def neural_ranker(
         )
 
     signals = EncoderSignals(model.vectors, lexicon, embed)
-    return SenseRanker(lexicon, ranker.statistics, model.network, [signals])
+    return SenseRanker(lexicon, ranker.statistics, model.network, [signals], NEURAL_STRENGTH)

@@ -45,7 +45,8 @@ class SenseVectors:
 
 def in_bytes(vectors: Array) -> tuple[Array, Array]:
     scale = np.abs(vectors).max(-1, initial=1e-9) / np.float32(127)
-    return np.round(vectors / scale[..., None]).astype(np.int8), scale
+    scaled = vectors / scale[..., None]
+    return scaled.round(out=scaled).astype(np.int8), scale
 
 
 class EncoderSignals:

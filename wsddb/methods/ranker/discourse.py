@@ -6,12 +6,15 @@ from wsddb.arrays import Array, softmax
 from wsddb.methods.protocol import Candidates
 
 # All chosen on held-out SemCor.
-_STRENGTH = 0.5
+STRENGTH = 0.5
+NEURAL_STRENGTH = 0.25  # its signals already pool a word's uses in the passage
 _SMOOTHING = 4  # uses
 _ROUNDS = 3
 
 
-def discourse_odds(logits: Array, found: Candidates, text: Array, share: Array) -> Array:
+def discourse_odds(
+    logits: Array, found: Candidates, text: Array, share: Array, strength: float
+) -> Array:
     """Log odds for each candidate, from how much commoner it seems in its text than in SemCor.
 
     The word's other uses give the sense's share in this text, which corrects their scores in turn.
@@ -22,5 +25,5 @@ def discourse_odds(logits: Array, found: Candidates, text: Array, share: Array) 
         probability = softmax(logits + odds, found.word)
         elsewhere = np.bincount(sense, probability)[sense] - probability
         here = (elsewhere + _SMOOTHING * share) / (uses[sense] - 1 + _SMOOTHING)
-        odds = _STRENGTH * np.log(here / share)
+        odds = strength * np.log(here / share)
     return odds

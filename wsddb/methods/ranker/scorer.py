@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 from wsddb.arrays import Array, softmax
 from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, only
 from wsddb.methods.ranker.collocations import Collocations, CollocationSignals
-from wsddb.methods.ranker.discourse import discourse_odds
+from wsddb.methods.ranker.discourse import STRENGTH, discourse_odds
 from wsddb.methods.ranker.network import Network, with_gaps
 from wsddb.methods.ranker.priors import Priors, PriorSignals
 from wsddb.methods.ranker.signals import Signals
@@ -67,9 +67,11 @@ class SenseRanker:
         statistics: Statistics,
         network: Network,
         more: Sequence[Signals] = (),
+        discourse: float = STRENGTH,
     ) -> None:
         self._lexicon, self._priors, self._network = lexicon, statistics.priors, network
         self._sources = [*statistics.signals(lexicon), *more]
+        self._discourse = discourse
         self._threads = ThreadpoolController()
 
     def score(self, analysis: Analysis, wanted: Array) -> Scores:
@@ -91,7 +93,9 @@ class SenseRanker:
             for block, signals in self._measure(analysis, found):
                 logits[block] = self._network.logits(with_gaps(signals, found.word[block]))
         share = self._priors.shares(self._lexicon.ambiguous_row[found.sense])
-        return logits, discourse_odds(logits, found, analysis.text[found.word], share)
+        return logits, discourse_odds(
+            logits, found, analysis.text[found.word], share, self._discourse
+        )
 
     def _measure(self, analysis: Analysis, found: Candidates) -> Iterator[tuple[slice, Array]]:
         passage = segments(analysis, np.arange(len(analysis)), PASSAGE_WORDS)
