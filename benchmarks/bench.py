@@ -5,13 +5,20 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 KINDS = ("SQLite", "PostgreSQL")
 _LONG_SECONDS = 8  # a longer job is timed once
+# A process's peak memory counts its parent's, so each job is started by a small one.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, time.perf_counter() - began, used.ru_maxrss / 1024)
+"""
 
 
 class Cost(NamedTuple):
@@ -65,30 +72,35 @@ class Bench:
             yield url
             self.server.drop_database(url)
 
-    def process(self, arguments, db="", once=False):
-        costs = [self._once(arguments, db)]
+    def _best(self, measure, once=False):
+        costs = [measure()]
         while not once and len(costs) < self._repeat and costs[0].wall < _LONG_SECONDS:
-            costs.append(self._once(arguments, db))
+            costs.append(measure())
         return Cost(*map(min, zip(*costs, strict=True)))
 
+    def afresh(self, kind, timer, job):
+        """Each repeat has a new database, so that none finds its documents already stored."""
+
+        def measure():
+            with self.database(kind) as db:
+                return timer(job, db, once=True)
+
+        return self._best(measure)
+
+    def process(self, arguments, db="", once=False):
+        return self._best(lambda: self._once(arguments, db), once)
+
     def _once(self, arguments, db):
-        environment = {**os.environ, "WSDDB_URL": db, "NLTK_DATA": str(self.data)}
-        log = self.folder / "log"
-        with log.open("w") as errors:
-            began = time.perf_counter()
-            process = subprocess.Popen(
-                [sys.executable, *arguments],
-                cwd=self.folder,
-                env=environment,
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{arguments} failed:\n{log.read_text()}")
-        return Cost(
-            usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / 1024
+        done = subprocess.run(
+            [sys.executable, "-c", _STOPWATCH, sys.executable, *arguments],
+            cwd=self.folder,
+            env={**os.environ, "WSDDB_URL": db, "NLTK_DATA": str(self.data)},
+            capture_output=True,
+            text=True,
         )
+        if done.returncode:
+            sys.exit(f"{arguments} failed:\n{done.stderr}")
+        return Cost(*map(float, done.stdout.split()))
 
     def command(self, line, db, once=False):
         return self.process(["-m", "wsddb", *shlex.split(line)], db, once)

@@ -45,10 +45,8 @@ def speed(bench):
         for method in methods:
             costs = []
             for kind in KINDS:
-                with bench.database(kind) as db:
-                    costs.append(bench.command(f"run {name} -m {method}", db))
-                with bench.database(kind) as db:
-                    costs.append(bench.python(f"db.run({name!r}, {method!r})", db))
+                costs.append(bench.afresh(kind, bench.command, f"run {name} -m {method}"))
+                costs.append(bench.afresh(kind, bench.python, f"db.run({name!r}, {method!r})"))
             cells = [f"{cost.cpu:.2f} ({peer / cost.cpu:.1f}×)" for cost in costs]
             walls = f"{costs[0].wall:.1f} / {costs[2].wall:.1f}"
             row(
