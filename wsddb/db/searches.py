@@ -198,7 +198,9 @@ def lemma_occurs(connection: Connection, lemma: str) -> bool:
 
 def count_concepts(connection: Connection, scope: Scope, *, supersenses: bool) -> dict[Any, int]:
     """Occurrences by synset id, or by supersense."""
-    counted = _counts(connection, scope, None).subquery()
+    each = _counts(connection, scope, None).subquery().c
+    # Summed by sense first, which leaves far fewer rows to look up.
+    counted = select(each.sense_id, func.sum(each.n).label("n")).group_by(each.sense_id).subquery()
     source = counted.join(senses, senses.c.id == counted.c.sense_id)
     concept = senses.c.supersense if supersenses else senses.c.synset_id
     query = select(concept, func.sum(counted.c.n)).select_from(source).group_by(concept)

@@ -1,5 +1,6 @@
 """Other processes that take tasks: this machine's, or a Dask cluster's."""
 
+import gc
 import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -30,9 +31,7 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[Workers | None]:
         # idle workers leave by themselves if their parent was killed.
         from loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(
-            jobs, timeout=10, env=_ONE_THREAD, initializer=_ignore_interrupts
-        )
+        pool = ProcessPoolExecutor(jobs, timeout=10, env=_ONE_THREAD, initializer=_prepare_worker)
         try:
             yield Workers(pool, jobs)
         finally:
@@ -41,7 +40,8 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[Workers | None]:
         yield None
 
 
-def _ignore_interrupts() -> None:
+def _prepare_worker() -> None:
+    gc.set_threshold(200_000, 20, 50)  # the collector would walk every row many times over
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsddb.arrays import Array, mix, nearest, pick, ranges
+from wsddb.arrays import Array, find, mix, nearest, pick, ranges
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
 from wsddb.text import tags
@@ -144,8 +144,9 @@ class CollocationSignals:
             for slot, key in enumerate(slot_keys(entry, values)):
                 start, end = model.bounds[slot : slot + 2]
                 keys, order = model.keys[start:end], np.argsort(key)  # sorted, for the cache's sake
-                edges = (np.searchsorted(keys, key[order], side) for side in ("left", "right"))
-                owner, at = ranges(*edges)
+                first = find(keys, key[order])
+                order, first = order[first >= 0], first[first >= 0]
+                owner, at = ranges(first, np.searchsorted(keys, key[order], "right"))
                 target = column[
                     order[owner], np.minimum(model.senses[start + at], column.shape[1] - 1)
                 ]

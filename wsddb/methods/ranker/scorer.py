@@ -19,7 +19,7 @@ from wsddb.text.analysis import Analysis
 from wsddb.text.lexicon import Lexicon
 
 PASSAGE_WORDS = 1300  # content words; SemCor's documents are this long at most
-_BLOCK_CANDIDATES = 10_000
+_BLOCK_CANDIDATES = 6000
 _NEGLIGIBLE = 0.001  # a smaller probability is stored as none
 _SIGNALS_SHOWN = 3
 
