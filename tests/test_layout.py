@@ -20,7 +20,7 @@ LAYERS = [
     "db",
     "settings records",
     "relations",
-    "arrays documents errors progress version",
+    "arrays documents errors collector progress version",
 ]
 ROW = {name: row for row, names in enumerate(LAYERS) for name in names.split()}
 

@@ -10,6 +10,7 @@ import typer
 
 from wsddb.cli import asking, managing, running
 from wsddb.cli.output import say
+from wsddb.collector import collect_rarely
 from wsddb.errors import InputError, WsddbError
 from wsddb.version import VERSION
 
@@ -55,9 +56,8 @@ def _refuse_stray_url(arguments: list[str]) -> None:
 
 
 def main() -> None:
-    # NumPy's idle threads spin, and the collector would walk every row many times over.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(200_000, 20, 50)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads spin
+    collect_rarely()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop workers, as Ctrl-C does
     sys.stdout.reconfigure(encoding="utf-8", newline="", errors="replace")  # type: ignore[union-attr]
     try:

@@ -1,12 +1,12 @@
 """Other processes that take tasks: this machine's, or a Dask cluster's."""
 
-import gc
 import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from wsddb.collector import collect_rarely
 from wsddb.errors import InputError, missing_extra
 
 MOST_JOBS = 256
@@ -41,7 +41,7 @@ def workers(jobs: int, scheduler: str | None) -> Iterator[Workers | None]:
 
 
 def _prepare_worker() -> None:
-    gc.set_threshold(200_000, 20, 50)  # the collector would walk every row many times over
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
 

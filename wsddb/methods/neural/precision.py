@@ -1,7 +1,7 @@
 """Running an encoder in fewer bits on a processor, without changing its vectors much.
 
 PyTorch gives all of a layer's int8 inputs one scale. An encoder has a few dimensions, and a few
-tokens, with values a hundred times the rest, which would leave the rest hardly any bits. Evening
+tokens, with values far larger than the rest, which would leave the rest hardly any bits. Evening
 those out first takes the cosine with RoBERTa's exact vectors from 0.93 to 0.99.
 """
 
