@@ -40,6 +40,18 @@ class Annotation:
     conllu: str | None = None  # the file's own lines, kept so that they can be written back
 
 
+class Section(NamedTuple):
+    """A named stretch of a text, such as ("chapter", "CHAPTER 12") or ("speaker", "Hamlet").
+
+    Sections with one key never overlap, and several may have the same name.
+    """
+
+    key: str
+    name: str
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Document:
     """A named text, with metadata that searches can filter and group on."""
@@ -48,3 +60,5 @@ class Document:
     text: str
     metadata: Mapping[str, str] | None = None  # None keeps what an earlier version had
     annotation: Annotation | None = None
+    sections: Sequence[Section] = ()
+    skipped: Sequence[tuple[int, int]] = ()  # spans that are not the author's, and get no rows

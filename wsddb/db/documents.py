@@ -21,7 +21,7 @@ from wsddb.db.schema import (
     runs,
     texts,
 )
-from wsddb.documents import STDIN, Annotation, Document, Token, file_name
+from wsddb.documents import STDIN, Annotation, Document, Section, Token, file_name
 from wsddb.errors import InputError
 from wsddb.records import Corpus, StoredDocument
 
@@ -90,7 +90,7 @@ def add_documents(
     details = {}
     for document, text_id in zip(batch, text_ids, strict=True):
         metadata = dict(document.metadata or inherited.get(_path(document), {}))
-        annotation = _encode(document.annotation)
+        annotation = _encode(document)
         described = orjson.dumps([metadata, annotation], option=orjson.OPT_SORT_KEYS)
         wanted.append((document.name, text_id, hashlib.sha256(described).hexdigest()[:24]))
         details[wanted[-1]] = (annotation, _path(document), metadata)
@@ -155,20 +155,28 @@ def metadata_keys(connection: Connection) -> list[str]:
     return list(connection.scalars(select(attributes.c.key).distinct().order_by(attributes.c.key)))
 
 
-def _encode(annotation: Annotation | None) -> str | None:
-    if annotation is None:
-        return None
-    tokens = [token[:5] for token in annotation.tokens]  # without gold senses
-    stored = {"sentences": annotation.sentences, "tokens": tokens, "conllu": annotation.conllu}
-    return orjson.dumps(stored).decode()
+def _encode(document: Document) -> str | None:
+    """What came with the text, as JSON."""
+    described: dict[str, Any] = {}
+    if annotation := document.annotation:
+        tokens = list(map(tuple, annotation.tokens))
+        described["annotation"] = [list(annotation.sentences), tokens, annotation.conllu]
+    if document.sections:
+        described["sections"] = list(map(tuple, document.sections))
+    if document.skipped:
+        described["skipped"] = list(document.skipped)
+    return orjson.dumps(described).decode() if described else None
 
 
-def _decode(encoded: str | None) -> Annotation | None:
-    if encoded is None:
-        return None
-    stored = orjson.loads(encoded)
-    tokens = [Token(*token) for token in stored["tokens"]]
-    return Annotation(stored["sentences"], tokens, stored["conllu"])
+def _decode(name: str, text: str, encoded: str | None) -> Document:
+    described = orjson.loads(encoded or "{}")
+    annotation = None
+    if "annotation" in described:
+        sentences, tokens, conllu = described["annotation"]
+        annotation = Annotation(sentences, list(map(Token._make, tokens)), conllu)
+    sections = list(map(Section._make, described.get("sections", ())))
+    skipped = list(map(tuple, described.get("skipped", ())))
+    return Document(name, text, annotation=annotation, sections=sections, skipped=skipped)
 
 
 def documents_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, Document]:
@@ -176,7 +184,7 @@ def documents_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, Doc
     d = documents.c
     query = select(d.id, d.name, texts.c.content, d.annotation).join_from(documents, texts)
     return {
-        id: Document(name, text, annotation=_decode(annotation))
+        id: _decode(name, text, annotation)
         for id, name, text, annotation in connection.execute(
             query.where(among(connection, d.id, ids))
         )
