@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 import subprocess
@@ -7,11 +8,28 @@ from pathlib import Path
 import postgres
 import pytest
 import tiny
+from filelock import FileLock
 
 import wsddb
+from wsddb import cli
 from wsddb.load.sources import get_corpora
 
 KINDS = ["sqlite", "postgresql"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Also run the tests marked slow.")
+
+
+def pytest_collection_modifyitems(config, items):
+    """An option and not `-m "not slow"`, which any other `-m` would replace."""
+    if not config.getoption("slow"):
+        config.hook.pytest_deselected(items=[each for each in items if is_slow(each)])
+        items[:] = [each for each in items if not is_slow(each)]
+
+
+def is_slow(item):
+    return item.get_closest_marker("slow") is not None
 
 
 def unavailable(reason):
@@ -40,34 +58,52 @@ def tiny_source(tmp_path_factory):
     return str(tiny.write_corpora(tmp_path_factory.mktemp("nltk_data")))
 
 
-def loaded(request, kind, source):
-    if kind == "sqlite":
-        url = str(request.getfixturevalue("tmp_path_factory").mktemp("loaded") / "loaded.db")
-    else:
-        url = request.getfixturevalue("server").new_database()
-    with wsddb.open(url) as db:
-        db.load(source)
+def made_once(tmp_path_factory, name, make):
+    """A path that all of pytest's workers share. The first to ask calls `make` with it."""
+    own = tmp_path_factory.getbasetemp()
+    path = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / name
+    made = path.with_name(f"{name}.made")
+    with FileLock(f"{path}.lock"):
+        if not made.exists():
+            make(path)
+            made.touch()
+    return str(path)
+
+
+def loaded(tmp_path_factory, name, source):
+    def load(path):
+        with wsddb.open(path) as db:
+            db.load(source)
+
+    return made_once(tmp_path_factory, name, load)
+
+
+def copied(path, server):
+    """Each worker has a server of its own, since some tests stop it."""
+    url = server.new_database()
+    with wsddb.open(path) as db:
+        db.copy_to(url)
     return url
 
 
 @pytest.fixture(scope="session")
-def tiny_sqlite(request, tiny_source):
-    return loaded(request, "sqlite", tiny_source)
+def tiny_sqlite(tmp_path_factory, tiny_source):
+    return loaded(tmp_path_factory, "tiny.db", tiny_source)
 
 
 @pytest.fixture(scope="session")
-def tiny_postgresql(request, tiny_source):
-    return loaded(request, "postgresql", tiny_source)
+def tiny_postgresql(server, tiny_sqlite):
+    return copied(tiny_sqlite, server)
 
 
 @pytest.fixture(scope="session")
-def real_sqlite(request):
-    return loaded(request, "sqlite", None)
+def real_sqlite(tmp_path_factory):
+    return loaded(tmp_path_factory, "real.db", None)
 
 
 @pytest.fixture(scope="session")
-def real_postgresql(request):
-    return loaded(request, "postgresql", None)
+def real_postgresql(server, real_sqlite):
+    return copied(real_sqlite, server)
 
 
 @pytest.fixture(scope="session")
@@ -128,16 +164,47 @@ def _own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
-def command(*arguments, db=None, input="", status=0, **environment):
-    """Run the installed command, and check its exit status."""
-    environment = {**os.environ, **({"WSDDB_URL": db} if db else {}), **environment}
+def command(*arguments, db=None, input="", status=0, process=False, **environment):
+    """Run the command, and check its exit status.
+
+    It runs in this process, unless `process` is true or a variable is one that Python reads as it
+    starts.
+    """
+    environment = {**({"WSDDB_URL": db} if db else {}), **environment}
     arguments = ["wsddb", *map(str, arguments)]
-    done = subprocess.run(
-        arguments, env=environment, input=input, capture_output=True, encoding="utf-8"
-    )
+    if process or any(name.startswith(("PYTHON", "LC_", "LANG")) for name in environment):
+        done = subprocess.run(
+            arguments,
+            env={**os.environ, **environment},
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+        )
+    else:
+        done = _in_this_process(arguments, input, environment)
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def _in_this_process(arguments, input, environment):
+    streams = {
+        "stdin": io.TextIOWrapper(io.BytesIO(input.encode()), "utf-8"),
+        "stdout": io.TextIOWrapper(io.BytesIO(), "utf-8", "replace"),
+        "stderr": io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace"),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in environment.items():
+            patch.setenv(name, str(value))
+        for name, stream in streams.items():
+            patch.setattr(sys, name, stream)
+        cli.output.progress.__init__()  # it remembers what it has shown, and when
+        status = cli.execute(arguments[1:])
+    for stream in streams.values():
+        stream.seek(0)
+    return subprocess.CompletedProcess(
+        arguments, status, streams["stdout"].read(), streams["stderr"].read()
+    )
 
 
 def write(name, content):

@@ -32,7 +32,7 @@ def test_every_command_and_option_is_documented():
         for option in (
             each for parameter in command.params for each in parameter.opts if each.startswith("--")
         ):
-            assert option in manual, f"{name} {option}"
+            assert re.search(rf"{option}(?![\w-])", manual), f"{name} {option}"
 
 
 def test_every_view_is_documented_with_its_columns(db):

@@ -13,7 +13,7 @@ import pytest
 from conftest import command, rows, write
 
 import wsddb
-from wsddb.db import runs
+from wsddb.db import runs, schema
 from wsddb.db.store import Address, Store
 from wsddb.runs import work
 
@@ -84,6 +84,29 @@ def test_simultaneous_loads_load_once(kind, make_database, tiny_source):
     assert rows(wsddb.open(url), "SELECT count(*) FROM datasets") == [(4,)]
 
 
+def same_senses(one, other, text):
+    return all(
+        one.disambiguate(text, method, top=2) == other.disambiguate(text, method, top=2)
+        for method in ("ranker", "graph", "lesk")
+    )
+
+
+@pytest.mark.parametrize(
+    "data", ["tiny", pytest.param("real", marks=[pytest.mark.real, pytest.mark.slow])]
+)
+def test_a_load_on_postgresql_matches_one_on_sqlite(make_database, tiny_source, data):
+    """The other tests' PostgreSQL databases are copies."""
+    with (
+        wsddb.open(make_database("postgresql")) as server,
+        wsddb.open(make_database("sqlite", data)) as file,
+    ):
+        server.load(tiny_source if data == "tiny" else None)
+        for table in schema.metadata.tables:
+            count = f"SELECT count(*) FROM {table}"
+            assert rows(server, count) == rows(file, count), table
+        assert same_senses(server, file, documents(1)[0].text)
+
+
 def writer(url, seed):
     work.PART_CHARACTERS = 2000
     with wsddb.open(url) as db:
@@ -108,6 +131,7 @@ def reader(url):
     raise TimeoutError
 
 
+@pytest.mark.slow
 def test_eight_writers_and_four_readers(db, url):
     with ProcessPoolExecutor(12, PROCESSES) as pool:
         readers = [pool.submit(reader, url) for _ in range(4)]
@@ -131,6 +155,7 @@ def test_a_writer_does_not_block_readers(db, url):
         assert len(list(db.words(run))) == run.words
 
 
+@pytest.mark.slow
 def test_fifty_kills_are_each_resumed_to_the_same_result(db, url):
     began = time.monotonic()
     expected = stored(db, run_in_small_steps(url))
@@ -223,6 +248,7 @@ def test_jobs_give_the_same_result(db):
     assert stored(db, db.run(documents(), jobs=2)) == stored(db, db.run(documents()))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_that_loses_a_worker(make_database, caplog):
     distributed = pytest.importorskip("distributed")
     url = make_database("postgresql", "tiny")

@@ -55,18 +55,29 @@ def _refuse_stray_url(arguments: list[str]) -> None:
             raise InputError("Give the database's URL after --db, or in WSDDB_URL.")
 
 
+def execute(arguments: list[str]) -> int:
+    """Carry out one command, and return its exit status."""
+    try:
+        _refuse_stray_url(arguments)
+        # Left to read them itself, Typer expands $NAME, %NAME%, ~ and * in every argument on
+        # Windows, also in texts, queries and sense keys.
+        app(arguments, "wsddb")
+    except WsddbError as error:
+        for line in str(error).split("\n"):
+            say(f"wsddb: {line}")
+        return 1
+    except SystemExit as ended:
+        return int(ended.code or 0)
+    return 0
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads spin
     collect_rarely()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop workers, as Ctrl-C does
     sys.stdout.reconfigure(encoding="utf-8", newline="", errors="replace")  # type: ignore[union-attr]
     try:
-        _refuse_stray_url(sys.argv[1:])
-        app()
-    except WsddbError as error:
-        for line in str(error).split("\n"):
-            say(f"wsddb: {line}")
-        sys.exit(1)
+        sys.exit(execute(sys.argv[1:]))
     except OSError as error:  # such as a full disk under the output
         say(f"wsddb: {error.filename or 'the output'}: {error.strerror}.")
         os._exit(1)  # exiting normally would try to write the output again
