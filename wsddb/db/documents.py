@@ -159,8 +159,8 @@ def _encode(document: Document) -> str | None:
     """What came with the text, as JSON."""
     described: dict[str, Any] = {}
     if annotation := document.annotation:
-        tokens = list(map(tuple, annotation.tokens))
-        described["annotation"] = [list(annotation.sentences), tokens, annotation.conllu]
+        tokens = [token[:5] for token in annotation.tokens]  # without gold senses
+        described.update(sentences=annotation.sentences, tokens=tokens, conllu=annotation.conllu)
     if document.sections:
         described["sections"] = list(map(tuple, document.sections))
     if document.skipped:
@@ -171,9 +171,9 @@ def _encode(document: Document) -> str | None:
 def _decode(name: str, text: str, encoded: str | None) -> Document:
     described = orjson.loads(encoded or "{}")
     annotation = None
-    if "annotation" in described:
-        sentences, tokens, conllu = described["annotation"]
-        annotation = Annotation(sentences, list(map(Token._make, tokens)), conllu)
+    if "tokens" in described:
+        tokens = [Token(*token) for token in described["tokens"]]
+        annotation = Annotation(described["sentences"], tokens, described["conllu"])
     sections = list(map(Section._make, described.get("sections", ())))
     skipped = list(map(tuple, described.get("skipped", ())))
     return Document(name, text, annotation=annotation, sections=sections, skipped=skipped)
