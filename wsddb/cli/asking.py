@@ -16,6 +16,7 @@ _SENSE = "A word; a sense, as in bank.n.02, bank%1:14:00:: or 08420278-n; or a s
 def lookup(
     word: Annotated[str, Argument(help="A word, or a sense's name, key or offset.")],
     format: o.Format = "table",
+    output: o.Output = None,
     db: o.Db = None,
 ) -> None:
     """List a word's senses in WordNet, with their names.
@@ -36,6 +37,7 @@ def senses(
     kinds: o.Kinds = False,
     limit: o.Limit = None,
     format: o.Format = "table",
+    output: o.Output = None,
     corpus: o.InCorpus = None,
     run: o.InRun = None,
     document: o.InDocument = None,
@@ -65,6 +67,7 @@ def find(
     kinds: o.Kinds = False,
     limit: o.Limit = None,
     format: o.Format = "table",
+    output: o.Output = None,
     corpus: o.InCorpus = None,
     run: o.InRun = None,
     document: o.InDocument = None,
@@ -92,6 +95,7 @@ def keyness(
     ] = False,
     limit: o.Limit = None,
     format: o.Format = "table",
+    output: o.Output = None,
     corpus: o.InCorpus = None,
     min_confidence: o.MinConfidence = None,
     db: o.Db = None,
@@ -124,6 +128,7 @@ def diff(
     ] = False,
     limit: o.Limit = None,
     format: o.Format = "table",
+    output: o.Output = None,
     db: o.Db = None,
 ) -> None:
     """Show where two runs disagree.
@@ -139,6 +144,7 @@ def sql(
     query: Annotated[str, Argument(help="One SELECT, or - to read it from standard input.")],
     limit: o.Limit = None,
     format: o.Format = "table",
+    output: o.Output = None,
     db: o.Db = None,
 ) -> None:
     """Run a read-only query.

@@ -37,6 +37,7 @@ def list_(
     corpus: Annotated[str | None, Option(metavar="NAME", help="Only this corpus.")] = None,
     limit: o.Limit = None,
     format: o.Format = "table",
+    output: o.Output = None,
     db: o.Db = None,
 ) -> None:
     """List the runs, corpora, documents, loaded data or corrections, and who made them.
@@ -62,17 +63,18 @@ def review(
         int, Option("--limit", "-n", min=1, max=2**31 - 1, metavar="N", help="How many words.")
     ] = 100,
     format: o.Format = "csv",
+    output: o.Output = None,
     corpus: o.InCorpus = None,
     run: o.InRun = None,
     document: o.InDocument = None,
     where: o.Where = None,
     db: o.Db = None,
 ) -> None:
-    """Write the least confident words as a CSV to correct in a spreadsheet.
+    """Write the least confident words as a sheet to correct in a spreadsheet.
 
-    Example: wsddb review > doubts.csv
+    Example: wsddb review --output doubts.xlsx
 
-    Fill in its 'correction' column, then run: wsddb correct --file doubts.csv
+    Fill in its 'correction' column, then run: wsddb correct --file doubts.xlsx
     """
     with opened(db) as database:
         doubts = database.review(o.chosen_scope(context.params), limit=limit)
@@ -89,7 +91,7 @@ def correct(
         Argument(help="As in bank.n.02; a key, offset or sense number; 'ok'; or 'none'."),
     ] = None,
     file: Annotated[
-        str | None, Option(metavar="CSV", help="An edited CSV from wsddb review.")
+        str | None, Option(metavar="SHEET", help="An edited CSV or XLSX file from wsddb review.")
     ] = None,
     note: Annotated[str | None, Option(help="Why.")] = None,
     corpus: Annotated[

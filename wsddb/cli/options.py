@@ -1,9 +1,11 @@
 """The options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from wsddb.cli.destination import choose_file, choose_format, choose_report_format
 from wsddb.errors import InputError
 from wsddb.records import Scope
 from wsddb.settings import METHODS, Method, method_named
@@ -19,12 +21,31 @@ Db = Annotated[
 ]
 Format = Annotated[
     Literal["table", "csv", "jsonl"],
-    Option("--format", "-f", help="csv and jsonl have more columns than the table."),
+    Option(
+        "--format",
+        "-f",
+        help="csv and jsonl have more columns than the table.",
+        callback=choose_format,
+    ),
 ]
 ReportFormat = Annotated[
     Literal["table", "csv", "jsonl", "keys", "conllu", "html"] | None,
     Option(
-        "--format", "-f", help="By default, the senses of a short text or a summary of a long one."
+        "--format",
+        "-f",
+        help="By default, the senses of a short text or a summary of a long one.",
+        callback=choose_report_format,
+    ),
+]
+Output = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        help="Write to this file, in the format that its suffix names, such as .csv or .xlsx.",
+        callback=choose_file,
+        is_eager=True,  # so that --format can follow it
     ),
 ]
 Limit = Annotated[

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 import wsddb
+from wsddb.cli import destination
 from wsddb.records import Listing
 from wsddb.reports import listings
 
@@ -77,6 +78,7 @@ progress = _Bar() if sys.stderr.isatty() else _Log()
 def opened(db: str | None) -> Iterator[wsddb.Database]:
     try:
         with wsddb.open(db, progress=progress) as database:
+            destination.refuse_to_overwrite(database.location)
             yield database
     finally:
         progress.stop()
@@ -84,6 +86,10 @@ def opened(db: str | None) -> Iterator[wsddb.Database]:
 
 def write(pieces: Iterable[str]) -> None:
     progress.stop()
+    if destination.file:
+        with destination.replacing(destination.file) as file:
+            file.writelines(piece.encode(errors="replace") for piece in pieces)
+        return
     if sys.stdout.isatty():
         pieces = map(listings.printable, pieces)
     sys.stdout.writelines(pieces)
@@ -100,12 +106,20 @@ def show(
     if format == "jsonl":
         write(listings.jsonl_lines(columns, listed))
     elif format == "csv":
-        write(listings.csv_lines(columns, listed))
+        mark = ["\ufeff"] if destination.file else []  # without it, Excel does not read UTF-8
+        write(chain(mark, listings.csv_lines(columns, listed)))
+    elif format == "xlsx" and destination.file:
+        from wsddb.reports.workbook import write_workbook
+
+        with destination.replacing(destination.file) as file:
+            write_workbook(file, columns, listed)
     elif not first:
+        write([])  # an earlier result must not stay in the file
         progress.note("Nothing found.")
     else:
         if table:
             chosen = [columns.index(name) for name in table]
             columns, listed = tuple(table), ([row[n] for n in chosen] for row in listed)
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+        on_screen = sys.stdout.isatty() and not destination.file
+        width = shutil.get_terminal_size().columns if on_screen else None
         write(listings.table_lines(columns, listed, width))

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from wsddb.cli import options as o
+from wsddb.cli.destination import refuse_to_overwrite
 from wsddb.cli.output import opened, progress, show, write
 from wsddb.database import DEFAULT_METHOD, Database
 from wsddb.documents import Document
@@ -40,6 +41,7 @@ def run(
         ),
     ] = None,
     format: o.ReportFormat = None,
+    output: o.Output = None,
     top: o.Top = 1,
     min_confidence: Annotated[
         float | None,
@@ -74,7 +76,7 @@ def run(
         str,
         Option(
             metavar="NAME",
-            help="The column of a CSV, TSV or JSON Lines file that holds the text.",
+            help="The column of a table, or the dotted path in JSON, that holds the text.",
             rich_help_panel=_READING,
         ),
     ] = "text",
@@ -89,11 +91,30 @@ def run(
     metadata: Annotated[
         str | None,
         Option(
-            metavar="CSV",
+            metavar="SHEET",
             help="A table with a 'file' column and others, such as author and year.",
             rich_help_panel=_READING,
         ),
     ] = None,
+    name_pattern: Annotated[
+        str | None,
+        Option(
+            metavar="PATTERN",
+            help="Take metadata from file and folder names, as in {year}-{president}.txt.",
+            rich_help_panel=_READING,
+        ),
+    ] = None,
+    lines: Annotated[
+        bool, Option("--lines", help="Each line is a document.", rich_help_panel=_READING)
+    ] = False,
+    whole_page: Annotated[
+        bool,
+        Option(
+            "--whole-page",
+            help="Also read a web page's menus, banners and teasers.",
+            rich_help_panel=_READING,
+        ),
+    ] = False,
     jobs: o.Jobs = 1,
     scheduler: o.Scheduler = None,
     db: o.Db = None,
@@ -111,7 +132,11 @@ def run(
         text_column=text_column,
         id_column=id_column,
         metadata=metadata,
+        name_pattern=name_pattern,
+        lines=lines,
+        whole_page=whole_page,
     )
+    refuse_to_overwrite(*paths or [], metadata)
     sources: list[str | Document] = list(paths or [])
     if text is not None:
         # Named by its content, so that one text does not count as a new version of another.
@@ -141,6 +166,7 @@ def report(
     context: Context,
     run: Annotated[int | None, Argument(help="By default, your latest.")] = None,
     format: o.ReportFormat = None,
+    output: o.Output = None,
     top: o.Top = 1,
     verdicts: Annotated[
         bool, Option("--verdicts", help="One sense for each word in each text.")
@@ -152,10 +178,10 @@ def report(
 ) -> None:
     """Print a stored run.
 
-    Example: wsddb report --format html > report.html
+    Example: wsddb report --output report.html
     """
     if verdicts and format in {"keys", "conllu", "html"}:
-        raise InputError("Verdicts come as a table, csv or jsonl.")
+        raise InputError("Verdicts come as a table, csv, jsonl or xlsx.")
     with opened(db) as database:
         found = database.get_run(run)
         if found.status != "finished":
@@ -184,7 +210,7 @@ def _report(
     elif verdicts or (format is None and run.targets):
         columns = ["document", "lemma", "occurrences", "score", "sense", "gloss"]
         show(database.verdicts(run, scope), format or "table", columns)
-    elif format in {"csv", "jsonl"}:
+    elif format in {"csv", "jsonl", "xlsx"}:
         show(database.words(run, scope, top=top), format)
     elif format or scope.document or 0 < run.words <= _SHORT_TEXT:
         words = database.words(run, scope, top=top)
@@ -220,6 +246,7 @@ def explain(
         Path | None, Option(metavar="FILE.svg", help="graph: draw the word's part of the DAG.")
     ] = None,
     format: o.Format = "table",
+    output: o.Output = None,
     run: Annotated[
         int | None, Option(metavar="ID", help="By default your latest, or the document's.")
     ] = None,
@@ -285,6 +312,7 @@ def eval(
         bool, Option("--thresholds", help="Show precision against coverage, by confidence.")
     ] = False,
     format: o.Format = "table",
+    output: o.Output = None,
     method: o.MethodName = DEFAULT_METHOD,
     depth: o.Depth = None,
     relations: o.Relations = None,
@@ -300,6 +328,7 @@ def eval(
 
     Example: wsddb eval ALL.data.xml --method lesk
     """
+    refuse_to_overwrite(*gold or [], key)
     if bool(gold) == corrections:
         raise InputError("Give either gold files or --corrections.")
     with opened(db) as database:
@@ -309,7 +338,9 @@ def eval(
     show(found.thresholds if thresholds else found.accuracy, format)
 
 
-def papers(source: o.Source = None, format: o.Format = "table", db: o.Db = None) -> None:
+def papers(
+    source: o.Source = None, format: o.Format = "table", output: o.Output = None, db: o.Db = None
+) -> None:
     """Repeat the two papers' experiments on SemCor, beside their published figures."""
     with opened(db) as database:
         show(database.papers(source), format)

@@ -16,7 +16,10 @@ class Reading:
     encoding: str | None = None
     text_column: str = "text"
     id_column: str | None = None  # by default `id` if there is one, else the row's number
-    metadata: str | os.PathLike[str] | None = None  # a CSV with a row for each file
+    metadata: str | os.PathLike[str] | None = None  # a sheet with a row for each file
+    name_pattern: str | None = None  # metadata in paths, as in "{year}-{president}.txt"
+    lines: bool = False  # each line is a document
+    whole_page: bool = False  # also a web page's menus, banners and teasers
 
     def __post_init__(self) -> None:
         if self.format not in {None, *FORMATS}:

@@ -11,11 +11,12 @@ from typing import Any
 
 import orjson
 
+from wsddb.formats.formulas import FORMULA
+
 Rows = Iterable[Sequence[Any]]
 
 # What a terminal would obey rather than show, and what would reorder or break a line.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n")
 _MEASURED_ROWS = 200
 _WIDEST = 60
 
@@ -26,7 +27,7 @@ def printable(text: str) -> str:
 
 def jsonl_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
     for row in rows:
-        line = orjson.dumps(dict(zip(columns, row, strict=True)), default=_plain).decode()
+        line = orjson.dumps(dict(zip(columns, row, strict=True)), default=plain).decode()
         yield (line if line.isprintable() else _CONTROL.sub(_escaped, line)) + "\n"
 
 
@@ -34,7 +35,7 @@ def _escaped(match: re.Match[str]) -> str:
     return f"\\u{ord(match.group()):04x}"
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> object:
     """For the types that only a user's own SQL can return."""
     if isinstance(value, Decimal):
         return (
@@ -57,7 +58,7 @@ def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 
 def _cell(text: str) -> str:
     """An apostrophe keeps a spreadsheet from taking the text for a formula."""
-    return "'" + text if text.lstrip(" ").startswith(_FORMULA) else text
+    return "'" + text if FORMULA.match(text) else text
 
 
 def table_lines(columns: Sequence[str], rows: Rows, width: int | None = None) -> Iterator[str]:
@@ -84,4 +85,4 @@ def _shown(value: object) -> str:
         return value if value.isprintable() else printable(" ".join(value.split()))
     if isinstance(value, datetime):
         return value.strftime("%Y-%m-%d %H:%M")
-    return str(value) if isinstance(value, int | float) else printable(str(_plain(value)))
+    return str(value) if isinstance(value, int | float) else printable(str(plain(value)))
