@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from wsddb.documents import Annotation, Document
@@ -14,6 +15,7 @@ _CUTS = [
     re.compile(f".*{place}", re.DOTALL)
     for place in (r"(?:\n[ \t\r]*\n|\r[ \t]*\r)", r"[.!?][\"'”’]?\s", r"\s")
 ]
+_ON_A_LINE = re.compile(r"[^\r\n]+")
 
 
 class Part(NamedTuple):
@@ -24,6 +26,8 @@ class Part(NamedTuple):
 
 def parts(document: Document) -> Iterator[Part]:
     """At least one part, also for an empty document."""
+    if document.skipped:
+        document = replace(document, text=_blanked(document.text, document.skipped))
     text, start = document.text, 0
     while True:
         end = len(text) if len(text) - start <= PART_CHARACTERS * 1.2 else _cut(document, start)
@@ -31,6 +35,17 @@ def parts(document: Document) -> Iterator[Part]:
         if end == len(text):
             return
         start = end
+
+
+def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The text with spaces in the spans. Line ends stay, and so do paragraphs and offsets."""
+    pieces: list[str] = []
+    at = 0
+    for start, end in sorted(spans):
+        start, end = max(start, at), max(end, start, at)
+        pieces += (text[at:start], _ON_A_LINE.sub(lambda line: " " * len(line[0]), text[start:end]))
+        at = end
+    return "".join(pieces) + text[at:]
 
 
 def _cut(document: Document, start: int) -> int:

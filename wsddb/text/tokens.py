@@ -20,15 +20,15 @@ from wsddb.arrays import (
     rank_in_run,
     shifted,
 )
-from wsddb.text import spelling
+from wsddb.text import damage, informal, spelling
 from wsddb.text.spelling import CAPITAL, LOWER, UNCASED, UPPER, Piece
 
 NEUTRAL = UNCASED  # as a token's case: its capitals, if any, say nothing
 LONGEST_SENTENCE = 500  # tokens; text with no sentence end is cut, to keep all work linear
 _UNWRAPPED_LINE = 160  # characters; a longer line was not hard-wrapped, so it is a paragraph
 
-# Non-blank characters, carried over a line end where a word was hyphenated there.
-_CHUNK = re.compile(r"(\S+(?:(?<=[^\W\d_][-‐\xad])[ \t]*(?:\r\n?|\n)[ \t]*[a-z]\S*)*)")
+# Non-blank characters, carried over white space where a word may have been hyphenated there.
+_CHUNK = re.compile(r"(\S+(?:(?<=[^\W\d_][-‐\xad¬])[ \t\r\n]{1,20}[a-z]\S*)*)")
 _LINE_END = re.compile(r"\r\n?|[\n\x85\u2028]")
 _BULLET = re.compile(r"[-*•◦▪·#>|]+|\(?\d{1,3}[.)]")
 _OPENERS = frozenset(
@@ -113,7 +113,9 @@ def tokenise(
     sentence_starts: Sequence[Sequence[int]] | None = None,
 ) -> Tokens:
     """Cut the texts into tokens, and into sentences unless their starts are given."""
-    splits = [_CHUNK.split(text) for text in texts]
+    splits = [
+        _CHUNK.split(informal.with_rare_words_marked(damage.without_tags(text))) for text in texts
+    ]
     chunks = list(chain.from_iterable(split[1::2] for split in splits))
     gaps = list(chain.from_iterable(split[:-1:2] for split in splits))
     chunk_text = np.repeat(np.arange(len(texts)), [len(split) // 2 for split in splits])
