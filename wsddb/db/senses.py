@@ -13,6 +13,9 @@ from wsddb.records import Sense
 
 _NAME = re.compile(r"(.+)\.([nvars])\.(\d{1,3})")
 _OFFSET = re.compile(r"(?:wn:)?(?:([nvars])[-:]?)?(\d{4,8})(?:[-.]?([nvars]))?")
+# Numbers and decades, which are words although they fit that: "1728", "1000000", "1960s".
+_NUMBER = re.compile(r"\d{1,6}s?|10{6}")
+_POSITION = re.compile(r"\((a|p|ip)\)")  # where an adjective may stand, as in "preceding(a)"
 
 
 class SenseFacts(NamedTuple):
@@ -63,8 +66,16 @@ def facts_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, SenseFa
 
 
 def facts_by_key(connection: Connection, keys: Iterable[str]) -> dict[str, SenseFacts]:
-    wanted = among(connection, senses.c.sense_key, set(keys))
-    return {each.key: each for each in _facts(connection, wanted)}
+    """The senses that exist, under their keys as given."""
+    standard = {key: _standard_key(key) for key in keys}
+    wanted = among(connection, senses.c.sense_key, set(standard.values()))
+    found = {each.key: each for each in _facts(connection, wanted)}
+    return {given: found[key] for given, key in standard.items() if key in found}
+
+
+def _standard_key(key: str) -> str:
+    """As WordNet's index has it. Corpora write a satellite's type, 5, as an adjective's, 3."""
+    return re.sub(r"%3(?=:\d+:\d+:[^:])", "%5", _POSITION.sub("", key))
 
 
 def senses_of_lemmas(connection: Connection, lemmas: Iterable[str]) -> list[SenseFacts]:
@@ -98,8 +109,7 @@ def with_synonyms(connection: Connection, found: list[SenseFacts]) -> list[Sense
 
 def names_a_sense(name: str) -> bool:
     name = lemma_spelling(name)
-    offset = _OFFSET.fullmatch(name)
-    is_offset = offset is not None and (not name.isdigit() or len(name) > 6)
+    is_offset = _OFFSET.fullmatch(name) is not None and not _NUMBER.fullmatch(name)
     return "%" in name or is_offset or _NAME.fullmatch(name) is not None
 
 
