@@ -25,7 +25,8 @@ class Server:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        listening = ["listen_addresses=127.0.0.1", "unix_socket_directories=", f"port={self.port}"]
+        sockets = f"unix_socket_directories={self.folder}"
+        listening = ["listen_addresses=127.0.0.1", sockets, f"port={self.port}"]
         self._options = " ".join(f"-c {each}" for each in (*listening, *settings))
         (self.folder / "password").write_text(PASSWORD)
         self._user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None

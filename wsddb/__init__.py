@@ -11,6 +11,7 @@ from wsddb.database import Database, open
 from wsddb.documents import Document
 from wsddb.errors import DatabaseError, DataError, InputError, SkippedFilesError, WsddbError
 from wsddb.formats.reading import Reading
+from wsddb.load.nltk_reader import nltk_wordnet
 from wsddb.progress import Progress
 from wsddb.records import Listing, Run, Scope, Word
 from wsddb.settings import First, Graph, Lesk, Method, Neural, Ranker
@@ -37,5 +38,6 @@ __all__ = [
     "SkippedFilesError",
     "Word",
     "WsddbError",
+    "nltk_wordnet",
     "open",
 ]

@@ -32,7 +32,7 @@ _BY_SUFFIX = Reading()
 
 def open(db: Path | None = None, *, progress: Progress = QUIET) -> "Database":
     """A handle on a SQLite file or PostgreSQL URL; by default `WSDDB_URL`, then the user's own."""
-    return Database(Store(Address.parse(db)), progress)
+    return Database(Store(Address.parse(db), progress), progress)
 
 
 class Database(Questions):
@@ -134,7 +134,7 @@ class Database(Questions):
 
         method = method_named(method)
         single = isinstance(sources, str | os.PathLike | Document)
-        with Intake() as intake, workers(jobs, scheduler) as pool:
+        with Intake() as intake, workers(jobs, scheduler, self._progress) as pool:
             intake.read([sources] if single else sources, reading, self._progress)  # type: ignore[list-item,arg-type]
             if not intake.count:
                 raise SkippedFilesError(
@@ -162,7 +162,7 @@ class Database(Questions):
                 connection, run.id if isinstance(run, Run) else run, unfinished=True
             )
             runs.require_own(connection, found, "resume")
-        with workers(jobs, scheduler) as pool:
+        with workers(jobs, scheduler, self._progress) as pool:
             return finish_run(self._models, found, pool, self._progress)
 
     def explain(self, word: str | int, scope: Scope = EVERYTHING) -> Explanation:

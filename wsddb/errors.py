@@ -1,8 +1,25 @@
 """Every failure that a user can mend. Each message names the cause and the remedy."""
 
+import re
+
+_PASSWORDS = re.compile(
+    r"""(:/+[^\s:/@]*:) .* (?=@)                # in a URL, whatever characters it holds
+      | (:)(?!/) [^\s]+ (?=@)                   # user:password@host, in what is not quite a URL
+      | (password\s*=\s*) (?:'[^']*'|\S+)       # a URL's option, or libpq's keyword""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def without_passwords(text: str) -> str:
+    return _PASSWORDS.sub(r"\1\2\3***", text)
+
 
 class WsddbError(Exception):
     """The base of all errors that wsddb raises on purpose."""
+
+    def __init__(self, message: str) -> None:
+        # Messages quote what the user gave, and that may be a URL in the wrong place.
+        super().__init__(without_passwords(message))
 
 
 class InputError(WsddbError):
@@ -28,5 +45,5 @@ class SkippedFilesError(InputError):
 
     def __init__(self, problems: list[str], run: int | None) -> None:
         super().__init__("\n".join(problems))
-        self.problems = problems
+        self.problems = list(map(without_passwords, problems))
         self.run = run

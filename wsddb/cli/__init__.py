@@ -2,21 +2,22 @@
 
 import gc
 import os
-import re
 import signal
 import sys
 
 import typer
 
 from wsddb.cli import asking, managing, running
+from wsddb.cli.arguments import Commands, refuse_stray_url
 from wsddb.cli.output import say
 from wsddb.collector import collect_rarely
-from wsddb.errors import InputError, WsddbError
+from wsddb.errors import WsddbError, without_passwords
 from wsddb.version import VERSION
 
 app = typer.Typer(
     help="Turn English text into a SQL database of WordNet senses.\n\n"
     'Start with: wsddb run --text "The bank refused my loan."',
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # a traceback's variables could show a password
@@ -47,18 +48,10 @@ def _options(
     pass
 
 
-def _refuse_stray_url(arguments: list[str]) -> None:
-    """A usage error or "no such file" would repeat the URL, password and all."""
-    for before, argument in zip(["", *arguments], arguments, strict=False):
-        expected = before in {"--db", "--text", "-t"} or (arguments[0] == "copy" and before != "")
-        if re.match(r"postgres\S*:.*(@|password=)", argument) and not expected:
-            raise InputError("Give the database's URL after --db, or in WSDDB_URL.")
-
-
 def execute(arguments: list[str]) -> int:
     """Carry out one command, and return its exit status."""
     try:
-        _refuse_stray_url(arguments)
+        refuse_stray_url(arguments)
         # Left to read them itself, Typer expands $NAME, %NAME%, ~ and * in every argument on
         # Windows, also in texts, queries and sense keys.
         app(arguments, "wsddb")
@@ -79,7 +72,7 @@ def main() -> None:
     try:
         sys.exit(execute(sys.argv[1:]))
     except OSError as error:  # such as a full disk under the output
-        say(f"wsddb: {error.filename or 'the output'}: {error.strerror}.")
+        say(without_passwords(f"wsddb: {error.filename or 'the output'}: {error.strerror}."))
         os._exit(1)  # exiting normally would try to write the output again
     finally:
         gc.freeze()  # exit without visiting every object

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, select
 
-from wsddb.db import dialects, migrate, schema
+from wsddb.db import connections, dialects, migrate, schema
 from wsddb.db.store import Store
 from wsddb.errors import DatabaseError
 from wsddb.progress import Progress
@@ -29,6 +29,7 @@ def copy_database(source: Store, target: Store, progress: Progress) -> None:
         for done, table in enumerate(tables):
             progress.step("Copying tables", done, len(tables))
             dialects.insert_rows(writer, table, ", ".join(table.c.keys()), _rows(reader, table))
+        connections.require_unchanged(reader)  # before the target commits
         dialects.restart_numbering(writer)
         dialects.analyse(writer, tables)
 

@@ -1,22 +1,19 @@
-"""Everything that SQLite and PostgreSQL do differently."""
+"""The SQL that differs between SQLite and PostgreSQL."""
 
 import getpass
 import json
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import (
-    URL,
     ColumnElement,
     Connection,
     Engine,
+    Integer,
     Table,
     any_,
-    create_engine,
-    event,
+    cast,
     func,
     literal,
     select,
@@ -24,87 +21,36 @@ from sqlalchemy import (
 )
 
 from wsddb.db import schema
-from wsddb.errors import InputError, missing_extra
-
-# A first load holds SQLite's one write lock for about a minute, and others wait their turn.
-_SQLITE_WAIT_SECONDS = 900
+from wsddb.errors import InputError
 
 # Advisory lock numbers; any that other programs are unlikely to use would do.
 SCHEMA_LOCK, DOCUMENTS_LOCK = 0x77736401, 0x77736402
+SCHEMA_WORK = "the lock for loads, copies and grants"
+
+AWAITED = "awaited"  # where a connection's `info` names the lock that it is asking for
 
 
 def is_sqlite(connection: Connection | Engine) -> bool:
     return connection.dialect.name == "sqlite"
 
 
-def sqlite_file(url: URL) -> Path | None:
-    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+def lock(
+    connection: Connection, number: int, key: int | None = None, *, what: str = "a lock"
+) -> None:
+    """Keep others who ask for this lock waiting until the transaction ends.
 
-
-def make_engine(url: URL) -> Engine:
-    if url.get_backend_name() == "sqlite":
-        waiting = {"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None}
-        engine = create_engine(url, connect_args=waiting, max_overflow=-1)
-        event.listen(engine, "connect", _prepare_sqlite)
-        return engine
-    try:
-        engine = create_engine(
-            url.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": 10, "client_encoding": "utf8", **url.query},
-            pool_pre_ping=True,
-            max_overflow=-1,
-        )
-    except ImportError:
-        raise missing_extra("postgres", "A PostgreSQL database") from None
-    event.listen(engine, "connect", _prepare_postgresql)
-    return engine
-
-
-def _prepare_sqlite(driver: sqlite3.Connection, _: object) -> None:
-    driver.execute("PRAGMA foreign_keys = ON")
-    driver.execute("PRAGMA cache_size = -48000")
-    driver.execute("PRAGMA journal_size_limit = 64000000")
-
-
-def _prepare_postgresql(driver: Any, _: object) -> None:
-    # Compiling a query takes longer than any of ours runs.
-    driver.execute("SET jit = off; SET work_mem = '32MB'; SET timezone = 'UTC'")
-    driver.commit()
-
-
-def begin(connection: Connection, *, write: bool) -> None:
-    """Start a transaction. A reader sees one moment; a SQLite writer takes the lock up front."""
-    if is_sqlite(connection):
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-    elif not write:
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-
-
-def lock(connection: Connection, number: int) -> None:
-    """Keep others who ask for this lock waiting until the transaction ends."""
-    if not is_sqlite(connection):  # a SQLite writer is alone already
-        connection.execute(select(func.pg_advisory_xact_lock(number)))
-
-
-def prepare_for_schema(connection: Connection) -> None:
-    """Settings that SQLite takes only outside a transaction, ahead of a migration or a load."""
-    if not is_sqlite(connection):
+    `key` is a 32-bit number, such as a corpus's id, that makes one lock of many. `what` names the
+    lock for someone who has to wait: "Waiting for {what}, held by ana".
+    """
+    if is_sqlite(connection):  # a writer is alone already
         return
-    driver: Any = connection.connection.driver_connection
-    driver.execute("PRAGMA page_size = 16384")
-    # Alembic rebuilds a table by dropping it, which would cascade to its children.
-    driver.execute("PRAGMA foreign_keys = OFF")
-    connection.detach()  # so that no later work gets this connection
-    deadline = time.monotonic() + _SQLITE_WAIT_SECONDS
-    while True:
-        try:
-            driver.execute("PRAGMA journal_mode = WAL")  # readers are never blocked
-            return
-        except sqlite3.OperationalError as error:
-            # This pragma does not wait for other processes as statements do.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.05)
+    numbers = [number] if key is None else [cast(number, Integer), cast(key, Integer)]
+    info = connection.info
+    info[AWAITED] = what
+    try:
+        connection.execute(select(func.pg_advisory_xact_lock(*numbers)))
+    finally:
+        del info[AWAITED]
 
 
 def current_user(connection: Connection) -> str:

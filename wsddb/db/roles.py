@@ -1,11 +1,13 @@
 """Reader and member access on PostgreSQL. The row policies are in the migrations."""
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, func, select, text
 
 from wsddb.db import dialects, schema
 from wsddb.errors import InputError
 
 ACCESS = ("reader", "member", "none")
+# A member's rows arrive by way of a temporary table.
+_ON_DATABASE = {"reader": ["CONNECT"], "member": ["CONNECT", "TEMP"], "none": []}
 
 # The database fills these in, so that nobody can backdate a row or jump the queue of ids.
 _AUTOMATIC = {"id", "created_at", "added_at", "started_at", "made_at"}
@@ -21,7 +23,8 @@ def set_access(connection: Connection, role: str, access: str) -> None:
         raise InputError("SQLite has no roles. To share this database, see: wsddb copy --help")
     if not dialects.owns_database(connection):
         raise InputError("Only the database's owner can give or take access.")
-    dialects.lock(connection, dialects.SCHEMA_LOCK)  # simultaneous grants on a table fail
+    # Simultaneous grants on a table fail.
+    dialects.lock(connection, dialects.SCHEMA_LOCK, what=dialects.SCHEMA_WORK)
     found = connection.execute(text(_ROLE), {"role": role}).one_or_none()
     if found is None:
         raise InputError(
@@ -38,6 +41,7 @@ def set_access(connection: Connection, role: str, access: str) -> None:
         f"REVOKE ALL ON {each} FROM {name}"
         for each in (f"ALL TABLES IN SCHEMA {namespace}", sequences)
     ]
+    statements += _database_statements(connection, role, name, namespace, access)
     if access != "none":
         statements += [
             f"GRANT USAGE ON SCHEMA {namespace} TO {name}",
@@ -58,6 +62,37 @@ def set_access(connection: Connection, role: str, access: str) -> None:
         connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
 
 
+def _database_statements(
+    connection: Connection, role: str, name: str, namespace: str, access: str
+) -> list[str]:
+    """What only the database's owner can grant. wsddb's tables may be somebody else's."""
+    database = connection.execute(text(_DATABASE)).one()
+    needed = _ON_DATABASE[access]
+    grant = f"GRANT {', '.join(needed)} ON DATABASE {database.name} TO {name}"
+    if not database.ours:
+        held = (func.has_database_privilege(role, func.current_database(), e) for e in needed)
+        if not all(connection.scalar(select(each)) for each in held):
+            raise InputError(f"First ask {database.owner}, who owns the database, to run: {grant}")
+        return []
+    statements = [f"REVOKE CONNECT, TEMP ON DATABASE {database.name} FROM {name}"]
+    if needed:
+        statements.append(grant)
+        if namespace not in database.path.split(", "):  # so that psql finds the views
+            path = f"{database.path}, {namespace}"
+            statements.append(f"ALTER DATABASE {database.name} SET search_path = {path}")
+    return statements
+
+
+_DATABASE = """
+    SELECT quote_ident(datname) AS name, pg_get_userbyid(datdba) AS owner,
+           pg_has_role(datdba, 'USAGE') AS ours,
+           coalesce(
+               (SELECT substring(setting FROM '^search_path=(.*)')
+                FROM pg_db_role_setting, unnest(setconfig) AS setting
+                WHERE setdatabase = d.oid AND setrole = 0 AND setting ~ '^search_path=(?!""$)'),
+               (SELECT boot_val FROM pg_settings WHERE name = 'search_path')
+           ) AS path
+    FROM pg_database d WHERE datname = current_database()"""
 _ROLE = """
     SELECT quote_ident(rolname) AS name, quote_ident(current_schema()) AS namespace,
            rolsuper OR rolbypassrls OR pg_has_role(

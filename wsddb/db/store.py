@@ -1,72 +1,29 @@
-"""A database's address, and transactions on it whose failures come out as clear errors."""
+"""Transactions on a database, whose failures come out as clear errors."""
 
-import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
-from sqlalchemy import URL, Connection, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
-from wsddb.db import dialects, schema
+from wsddb.db import connections, dialects, schema
+from wsddb.db.address import Address, data_folder
 from wsddb.db.datasets import MODELS_VERSION, data_versions
-from wsddb.errors import DatabaseError, InputError
+from wsddb.errors import DatabaseError
+from wsddb.progress import QUIET, Progress
 
-_URL_EXAMPLE = "postgresql://user@host/database"
-
-
-@dataclass(frozen=True)
-class Address:
-    """Where a database is. It prints without its password, also in Dask's logs."""
-
-    url: URL = field(repr=False)
-
-    @classmethod
-    def parse(cls, given: str | os.PathLike[str] | None) -> "Address":
-        """From a URL or a SQLite path; by default `WSDDB_URL`, then the user's data folder."""
-        name = os.fspath(given or os.environ.get("WSDDB_URL") or data_folder() / "wsddb.db")
-        # A mistyped URL or a libpq string must not become a file name: it may hold a password.
-        if not re.search(
-            r"://|^(postgres\w*|sqlite)(\+\w+)?:|^postgres.*@|password\s*=|:[^/\\]*@", name
-        ):
-            return cls(URL.create("sqlite", database=str(Path(name).expanduser().absolute())))
-        try:
-            url = make_url(name)
-        except (ArgumentError, ValueError):
-            raise InputError(f"The database URL is malformed. Write {_URL_EXAMPLE}") from None
-        if url.get_backend_name() == "sqlite":
-            if url.database in {None, "", ":memory:"}:
-                raise InputError("A SQLite database must be a file: give its path.")
-            return cls.parse(url.database)
-        if url.get_backend_name() not in {"postgres", "postgresql"}:
-            raise InputError(f"wsddb works on SQLite and PostgreSQL. Give a path or {_URL_EXAMPLE}")
-        if name.count("@") > 1 or "@" in f"{url.database}":
-            raise InputError("The database URL has a stray '@'. In a password, write it as %40.")
-        return cls(url)
-
-    def __repr__(self) -> str:
-        if path := dialects.sqlite_file(self.url):
-            return str(path)
-        url = self.url
-        return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
-
-
-def data_folder() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("wsddb", appauthor=False)
+__all__ = ["Address", "Store", "data_folder"]
 
 
 class Store:
-    """A pool of connections to one database. Threads may share it."""
+    """A pool of connections to one database. Threads may share it, and it outlives a fork."""
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, progress: Progress = QUIET) -> None:
         self.address = address
-        self.file = dialects.sqlite_file(address.url)
-        self._engine = dialects.make_engine(address.url)
+        self.file = address.file
+        self._progress = progress
+        self._engine = connections.make_engine(address, progress)
         self._checked = self._loaded = False
 
     def close(self) -> None:
@@ -136,12 +93,9 @@ class Store:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise DatabaseError(f"Cannot create {self.file}: {error.strerror}.") from None
-        with self._translating(), self._engine.connect() as connection:
-            dialects.prepare_for_schema(connection)
-            dialects.begin(connection, write=True)
-            dialects.lock(connection, dialects.SCHEMA_LOCK)
+        with self._transaction(write=True, schema=True) as connection:
+            dialects.lock(connection, dialects.SCHEMA_LOCK, what=dialects.SCHEMA_WORK)
             yield connection
-            connection.commit()
 
     def _check_schema(self) -> None:
         if self._checked:
@@ -156,17 +110,12 @@ class Store:
         self._checked = True
 
     @contextmanager
-    def _transaction(self, *, write: bool) -> Iterator[Connection]:
-        with self._translating(), self._engine.connect() as connection:
-            dialects.begin(connection, write=write)
-            yield connection
-            if write:
-                connection.commit()
-
-    @contextmanager
-    def _translating(self) -> Iterator[None]:
+    def _transaction(self, *, write: bool, schema: bool = False) -> Iterator[Connection]:
         try:
-            yield
+            with connections.transaction(
+                self._engine, self.address, self._progress, write=write, schema=schema
+            ) as connection:
+                yield connection
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
             raise DatabaseError(self._describe(getattr(error, "orig", error))) from None
 
@@ -187,5 +136,6 @@ _REMEDIES = {
     "SQLITE_IOERR_WRITE": _FREE_SPACE,
     "SQLITE_NOTADB": "Name a wsddb database, or a new file, with --db.",
     "SQLITE_CANTOPEN": "Check that the path names a file in a folder that you may write to.",
+    "SQLITE_READONLY": "Make the file, its folder and any -wal and -shm files beside it writable.",
     "SQLITE_BUSY": "Another program holds the write lock; try again when it has finished.",
 }

@@ -35,7 +35,7 @@ class TaggedText:
 def read_brown(folder: Traversable) -> dict[str, list[Sentence]]:
     """The sentences of each file."""
     return {
-        file.name: list(filter(None, map(str.split, file.read_text("utf-8").splitlines())))
+        file.name: list(filter(None, map(str.split, file.read_text(encoding="utf-8").splitlines())))
         for file in files_in(folder)
         if re.fullmatch(r"c[a-z]\d\d", file.name)
     }

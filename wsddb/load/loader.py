@@ -47,7 +47,7 @@ def _fill_tables(connection: Connection, corpora: Corpora, progress: Progress) -
     details = wordnet.load_wordnet(connection, corpora["wordnet"])
     record_dataset(connection, "wordnet", wordnet.VERSION, details)
     progress.step("Counting Brown's bigrams")
-    stop_words = set((corpora["stopwords"] / "english").read_text("utf-8").split())
+    stop_words = set((corpora["stopwords"] / "english").read_text(encoding="utf-8").split())
     dialects.insert_rows(connection, schema.stop_words, "word", zip(sorted(stop_words)))
     details = brown.load_brown(connection, corpora["brown"], stop_words)
     record_dataset(connection, "brown", brown.VERSION, details)

@@ -21,7 +21,9 @@ def read_semcor(folder: Traversable) -> list[Document]:
         if (folder / section).is_dir()
         for file in files_in(folder / section / "tagfiles")
         if file.name.endswith(".xml")
-        for document in xml_documents(f"{section}/{file.name[:-4]}", file.read_text("utf-8"))
+        for document in xml_documents(
+            f"{section}/{file.name[:-4]}", file.read_text(encoding="utf-8")
+        )
     ]
 
 

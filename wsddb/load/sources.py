@@ -1,19 +1,22 @@
 """Finding NLTK's corpora on this machine, or fetching them once."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import zipfile
 from collections.abc import Sequence
+from http.client import HTTPException
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 from filelock import FileLock
 
-from wsddb.db.store import data_folder
+from wsddb.db.address import data_folder
 from wsddb.errors import DataError
-from wsddb.progress import Progress
+from wsddb.progress import Progress, waiting
 
 NEEDED = ("wordnet", "brown", "semcor", "stopwords")
 _CONDA_CLIENTS = ("micromamba", "mamba", "conda")
@@ -24,6 +27,9 @@ Corpora = dict[str, Traversable]
 def get_corpora(source: str | None, progress: Progress, names: Sequence[str] = NEEDED) -> Corpora:
     """The corpora from `source`: a folder, "nltk", "conda", a mirror's index URL, or any."""
     source = source or os.environ.get("WSDDB_DATA_SOURCE") or "auto"
+    # urllib would take a password for a port, and quote it.
+    if "://" in source and not re.match(r"(https?|ftp|file)://(?![^/]*:.*@)", source):
+        raise DataError("Give a mirror's index as https://host/index.xml, with no password.")
     if source not in {"auto", "nltk", "conda"} and "://" not in source:
         found = _find([Path(source).expanduser()], names)
         if missing := [name for name in names if name not in found]:
@@ -41,7 +47,9 @@ def get_corpora(source: str | None, progress: Progress, names: Sequence[str] = N
         return found
     try:
         own.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(own / "fetch.lock"):  # simultaneous loads fetch once
+        with waiting(progress, "another wsddb to finish fetching the corpora"):
+            held = FileLock(own / "fetch.lock").acquire()  # simultaneous loads fetch once
+        with held:
             if missing := [name for name in names if name not in _find(folders, names)]:
                 _fetch(missing, source, own, progress)
     except OSError as error:
@@ -91,12 +99,18 @@ def _from_nltk(names: list[str], index: str | None, into: Path, progress: Progre
     progress.step(f"Downloading {', '.join(names)} with NLTK's downloader")
     nltk.data.path.append(str(into))  # NLTK writes only below a folder on its search path
     try:
-        for message in Downloader(index, str(into)).incr_download(names):
-            if isinstance(message, ErrorMessage):
-                cause = " ".join(str(message.message).split())[:160]
-                raise DataError(f"NLTK's downloader failed ({cause}).")
+        downloader = Downloader(index, str(into))
+        with waiting(progress, "NLTK's data server to answer"):
+            downloader.index()
+        messages = downloader.incr_download(names)
+        failure = next((each.message for each in messages if isinstance(each, ErrorMessage)), None)
+    # A proxy may answer with anything, and a web page makes a ParseError or a ValueError.
+    except (OSError, ValueError, ParseError, HTTPException) as error:
+        failure = error
     finally:
         nltk.data.path.remove(str(into))
+    if failure is not None:
+        raise DataError(f"NLTK's downloader failed ({' '.join(str(failure).split())[:160]}).")
 
 
 def _from_conda(names: list[str], into: Path, progress: Progress) -> None:

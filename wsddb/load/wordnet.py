@@ -52,7 +52,7 @@ def load_wordnet(connection: Connection, folder: Traversable) -> str:
 
 
 def _lines(folder: Traversable, name: str) -> list[str]:
-    return (folder / name).read_text("utf-8").splitlines()
+    return (folder / name).read_text(encoding="utf-8").splitlines()
 
 
 def _read_synsets(folder: Traversable) -> Iterator[_Synset]:
