@@ -179,7 +179,15 @@ def test_fifty_kills_are_each_resumed_to_the_same_result(db, url):
     assert resumed == 50
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    ("kind", "jobs"),
+    [
+        ("sqlite", 1),
+        ("postgresql", 2),
+        pytest.param("sqlite", 2, marks=pytest.mark.slow),
+        pytest.param("postgresql", 1, marks=pytest.mark.slow),
+    ],
+)
 def test_ctrl_c_leaves_a_run_that_resumes_without_its_files(db, url, jobs):
     paths = [write(each.name, each.text) for each in documents(12, 9000)]
     process = subprocess.Popen(
