@@ -32,7 +32,7 @@ def test_every_command_with_a_format_takes_an_output():
 
 def test_text_stays_text_in_a_workbook(url):
     assert command("sql", QUERY, "-o", "a.xlsx", db=url).stdout == ""
-    found = load_workbook("a.xlsx").get_sheet_by_index(0).to_python()
+    found = load_workbook("a.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert found == [["text", "n"], *([text, 1.5] for text in AWKWARD)]
 
 

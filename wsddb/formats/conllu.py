@@ -1,26 +1,31 @@
 """CoNLL-U in, and the same lines out with senses added to MISC."""
 
-import io
 import re
 from collections.abc import Iterator, Mapping
 
 import conllu
 from conllu.exceptions import ParseException
 
-from wsddb.documents import FUNCTION_WORD, UNTAGGED, Annotation, Document
+from wsddb.documents import FUNCTION_WORD, Annotation, Document
 from wsddb.errors import InputError
-from wsddb.formats.tokenised import UNIVERSAL_TAGS, TextBuilder
+from wsddb.formats.source import Source, lines_of
+from wsddb.formats.tagsets import part_of_speech
+from wsddb.formats.tokenised import TextBuilder
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*\S))?")
 _WORD_LINE = re.compile(r"\d+\t")
 _OURS = ("Sense=", "Synset=", "SenseConfidence=")
 
 
+def read(source: Source) -> list[Document]:
+    return conllu_documents(source.name, source.text())
+
+
 def conllu_documents(name: str, text: str) -> list[Document]:
     """One document for each `# newdoc`, or for the whole file."""
     sections: list[tuple[str | None, list[str]]] = [(None, [])]
     has_words = False
-    for number, line in enumerate(_lines(text), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if opening := _NEW_DOCUMENT.match(line):
             earlier = [] if has_words else sections.pop()[1]
             sections.append((opening.group(1), earlier))
@@ -36,10 +41,6 @@ def conllu_documents(name: str, text: str) -> list[Document]:
         _document(f"{name}#{id or number}" if len(sections) > 1 else name, lines)
         for number, (id, lines) in enumerate(sections, 1)
     ]
-
-
-def _lines(text: str) -> Iterator[str]:
-    return iter(io.StringIO(text, newline=""))
 
 
 def _document(name: str, lines: list[str]) -> Document:
@@ -58,7 +59,9 @@ def _document(name: str, lines: list[str]) -> Document:
             gap = "" if (token["misc"] or {}).get("SpaceAfter") == "No" else " "
             if isinstance(token["id"], int):
                 tag, lemma = token["upos"], token["lemma"]
-                pos = UNTAGGED if tag in {"_", None} else UNIVERSAL_TAGS.get(tag, FUNCTION_WORD)
+                pos = part_of_speech(token["form"], token["xpos"] if tag in {"_", None} else tag)
+                if tag == "AUX" and (token["deprel"] or "").startswith("aux"):
+                    pos = FUNCTION_WORD
                 gap = gaps.get(token["id"], gap)
                 builder.add(token["form"], gap, None if lemma == "_" else lemma, pos)
             elif token["id"][1] == "-":  # a contraction, whose words follow
@@ -71,7 +74,7 @@ def _document(name: str, lines: list[str]) -> Document:
 def with_senses(annotation: Annotation, additions: Mapping[int, str]) -> Iterator[str]:
     """The file's own lines, with MISC extended for the tokens that start at these offsets."""
     tokens = iter(annotation.tokens)
-    for line in _lines(annotation.conllu or ""):
+    for line in lines_of(annotation.conllu or ""):
         if not _WORD_LINE.match(line):
             yield line
             continue

@@ -1,33 +1,23 @@
 """Finding the files that a user names, and reading each by its format."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from wsddb.documents import STDIN, Document, file_name
 from wsddb.errors import InputError
-from wsddb.formats import tables
-from wsddb.formats.decoding import read_text, storable
+from wsddb.formats import registry
+from wsddb.formats.decoding import gunzipped, read_bytes, storable
 from wsddb.formats.reading import Reading
+from wsddb.formats.rows import column_name
+from wsddb.formats.source import Source, lines_of
 
 DOCUMENT_CHARACTERS = 20_000_000
 NAME_BYTES = 1000  # of a document, corpus or metadata key; PostgreSQL's indexes hold 2,700
 
-_SUFFIXES = {
-    **dict.fromkeys(["", ".txt", ".text"], "text"),
-    **dict.fromkeys([".md", ".markdown"], "markdown"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    ".conllu": "conllu",
-    ".xml": "xml",
-}
-_NOT_TEXT = frozenset(
-    """.pdf .doc .docx .rtf .odt .epub .xls .xlsx .ods .ppt .pptx .zip .tar .png .jpg .jpeg .gif
-    .mp3 .mp4 .db .db-wal .db-shm .sqlite .pyc""".split()
-)
+_SECTION_NAME = 200  # characters
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list[str]]:
@@ -41,9 +31,8 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list
             files.append(path)
             continue
         for file in _walk(path):
-            (
-                files if Path(file).is_file() and _suffix(file) not in _NOT_TEXT else passed_over
-            ).append(file)
+            wanted = Path(file).is_file() and registry.is_document(file)
+            (files if wanted else passed_over).append(file)
     return list(dict.fromkeys(files)), passed_over
 
 
@@ -52,37 +41,56 @@ def _walk(folder: str) -> Iterator[str]:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
         raise InputError(f"{storable(folder)}: {error.strerror}.") from None
+    names = {entry.name for entry in entries}
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name.lower() in {"thumbs.db", "desktop.ini"}:
+        if registry.is_hidden(entry.name):
             continue
-        if entry.is_dir(follow_symlinks=False):
+        if entry.is_dir(follow_symlinks=False) and names.isdisjoint(registry.page_of(entry.name)):
             yield from _walk(entry.path)
         else:
             yield entry.path
 
 
-def _suffix(path: str) -> str:
-    return Path(path.lower().removesuffix(".gz")).suffix
-
-
 def read_documents(path: str, reading: Reading) -> list[Document]:
     """All of a file's documents, or an `InputError` that names the file."""
-    name = file_name(path)
     try:
-        if not reading.format and _suffix(path) in _NOT_TEXT:
-            raise InputError(f"{_suffix(path)} files are not read. Save it as plain text or CSV.")
-        format = reading.format or _SUFFIXES.get(_suffix(path), "text")
-        text = storable(read_text(path, reading.encoding))
-        documents = list(map(checked, _parse(name, text, format, reading)))
-        for repeated, count in Counter(each.name for each in documents).most_common(1):
-            if count > 1:
-                raise InputError(
-                    f"{count} documents have the id '{repeated.removeprefix(name + '#')}'. "
-                    "Make the ids differ, or name another column with --id-column."
-                )
+        return list(documents_in(Source(file_name(path), read_bytes(path), reading)))
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    return documents
+        raise InputError(f"{file_name(path)}: {error}") from None
+
+
+def documents_in(source: Source) -> Iterator[Document]:
+    """The documents one at a time, so an `InputError` may come after some."""
+    reading, suffix = source.reading, registry.suffix_of(source.name)
+    if not reading.format and suffix in registry.BINARY:
+        raise InputError(f"{suffix} files are not read. Save it as plain text, DOCX, CSV or zip.")
+    format = registry.FORMATS.get(
+        reading.format or registry.format_of(source.name) or "", registry.OTHERWISE
+    )
+    source = replace(source, data=gunzipped(source.name, source.data, source.allowance))
+    if not source.data.strip():
+        format = registry.FORMATS["text"]
+    module, function = format.reader.split(".")
+    documents = getattr(import_module(f"wsddb.formats.{module}"), function)(source)
+    names: set[int] = set()
+    for document in map(checked, _by_line(documents, source) if reading.lines else documents):
+        if hash(document.name) in names:
+            raise InputError(
+                f"two documents have the id '{document.name.removeprefix(source.name + '#')}'. "
+                "Make the ids differ, or name another column as the id (--id-column)."
+            )
+        names.add(hash(document.name))
+        yield document
+
+
+def _by_line(documents: Iterable[Document], source: Source) -> Iterator[Document]:
+    for document in documents:
+        if document.name != source.name or document.annotation:  # it has its own units
+            yield document
+            continue
+        for number, line in enumerate(lines_of(document.text), 1):
+            if line.strip():
+                yield Document(f"{source.name}#{number}", line.rstrip("\r\n"), document.metadata)
 
 
 def checked(document: Document) -> Document:
@@ -92,14 +100,16 @@ def checked(document: Document) -> Document:
             f"a document is over the limit of {DOCUMENT_CHARACTERS:,} characters. Split it."
         )
     metadata = {
-        checked_name(tables.column_name(str(key))): storable(str(value).strip())
+        checked_name(column_name(str(key))): storable(str(value).strip())
         for key, value in (document.metadata or {}).items()
         if str(value).strip()
     }
     name, text = checked_name(str(document.name)), storable(document.text)
-    return replace(
-        document, name=name, text=text, metadata=None if document.metadata is None else metadata
+    sections = tuple(
+        each._replace(name=storable(each.name[:_SECTION_NAME])) for each in document.sections
     )
+    kept = None if document.metadata is None else metadata
+    return replace(document, name=name, text=text, metadata=kept, sections=sections)
 
 
 def checked_name(name: str) -> str:
@@ -107,37 +117,3 @@ def checked_name(name: str) -> str:
     if not name or len(name.encode()) > NAME_BYTES:
         raise InputError(f"the name '{name[:40]}' must be 1 to {NAME_BYTES:,} bytes long.")
     return name
-
-
-def _parse(name: str, text: str, format: str, reading: Reading) -> Iterable[Document]:
-    # Each parser is imported when needed, to keep a run on one sentence quick.
-    if format == "text" or not text.strip():
-        return [Document(name, text)]
-    if format in {"markdown", "html"}:
-        from wsddb.formats.markup import html_text, markdown_text
-
-        return [Document(name, html_text(text) if format == "html" else markdown_text(text))]
-    if format == "xml":
-        from wsddb.formats.sense_xml import xml_documents
-
-        return xml_documents(name, text)
-    if format == "conllu":
-        from wsddb.formats.conllu import conllu_documents
-
-        return conllu_documents(name, text)
-    return _row_documents(name, text, format, reading)
-
-
-def _row_documents(name: str, text: str, format: str, reading: Reading) -> Iterator[Document]:
-    text_column = tables.column_name(reading.text_column)
-    id_column = tables.column_name(reading.id_column or "id")
-    remedy = "Name the column that holds the text with --text-column."
-    if format == "csv":
-        rows = tables.csv_rows(text, [text_column], remedy)
-    else:
-        rows = tables.jsonl_rows(text, text_column, remedy)
-    for number, (line, cells) in enumerate(rows, 1):
-        if reading.id_column and not cells.get(id_column, "").strip():
-            raise InputError(f"line {line} has no '{id_column}'. Check --id-column.")
-        content = cells.pop(text_column)
-        yield Document(f"{name}#{cells.get(id_column, '').strip() or number}", content, cells)

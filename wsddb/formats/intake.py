@@ -4,21 +4,30 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 
 from wsddb.documents import Document, file_name
 from wsddb.errors import InputError
-from wsddb.formats.files import checked, find_files, read_documents
-from wsddb.formats.metadata import MetadataTable
+from wsddb.formats.decoding import read_bytes
+from wsddb.formats.files import checked, documents_in, find_files
+from wsddb.formats.metadata import Describer
 from wsddb.formats.reading import Reading
+from wsddb.formats.registry import suffix_of
+from wsddb.formats.source import Source
 from wsddb.progress import Progress
 
-Source = str | os.PathLike[str] | Document
+Given = str | os.PathLike[str] | Document
 
 _BATCH_CHARACTERS = 4_000_000
 _BATCH_DOCUMENTS = 2000
+_NOT_TEXT = "not text files"
+
+
+class _RunError(InputError):
+    """No fault of one file's, so the run stops."""
 
 
 class Intake:
@@ -30,7 +39,8 @@ class Intake:
         self.files: list[str] = []  # those read whole and without error, by name
         self.numbered: dict[str, int] = {}  # files whose rows go by number, with their lengths
         self._spool = tempfile.SpooledTemporaryFile(16_000_000)  # noqa: SIM115
-        self._names: set[int] = set()
+        self._names: dict[int, None] = {}  # their hashes, in order
+        self._passed_over: dict[str, tuple[str, int]] = {}
 
     def __enter__(self) -> "Intake":
         return self
@@ -38,58 +48,93 @@ class Intake:
     def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
         self._spool.close()
 
-    def read(self, sources: Iterable[Source], reading: Reading, progress: Progress) -> None:
+    def read(self, sources: Iterable[Given], reading: Reading, progress: Progress) -> None:
         paths = []
-        for source in sources:
-            if isinstance(source, Document):
-                self._add(checked(source))
+        for given in sources:
+            if isinstance(given, Document):
+                self._add(checked(given))
             else:
-                paths.append(source)
-        files, passed_over = find_files(paths)
-        if passed_over:
-            progress.note(
-                f"Passed over as not text files: {len(passed_over):,}, such as {passed_over[0]}."
-            )
-        table = None
+                paths.append(given)
+        files, others = find_files(paths)
+        for other in others:
+            self._pass_over(_NOT_TEXT, other)
+        describer = Describer(reading)
         if reading.metadata is not None:
-            table = MetadataTable(reading.metadata)
             itself = Path(reading.metadata).resolve()
             files = [file for file in files if Path(file).resolve() != itself]
         for done, file in enumerate(files):
             progress.step("Reading files", done, len(files))
-            described = table.describe(file) if table else {}
-            try:
-                found = read_documents(file, reading)
-                if described:
-                    found = [
-                        checked(replace(d, metadata={**described, **(d.metadata or {})}))
-                        for d in found
-                    ]
-            except InputError as error:
-                self.problems.append(str(error))
-                continue
-            for document in found:
-                self._add(document)
-            self.files.append(file_name(file))
-            if found and found[-1].name == f"{file_name(file)}#{len(found)}":
-                self.numbered[file_name(file)] = len(found)
-        if table and (unused := table.unused()):
-            progress.note(
-                f"Rows of {reading.metadata} that match no file: {len(unused):,}, such as "
-                f"'{unused[0]}'."
-            )
+            with self._whole_or_nothing(file_name(file)):
+                source = Source(file_name(file), read_bytes(file), reading)
+                if suffix_of(file) == ".zip":
+                    self._read_archive(source, describer)
+                else:
+                    self._read_file(source, describer.describe(file))
+        for what, (first, count) in self._passed_over.items():
+            progress.note(f"Passed over as {what}: {count:,}, such as {first}.")
+        for note in describer.notes():
+            progress.note(note)
+
+    @contextmanager
+    def _whole_or_nothing(self, name: str) -> Iterator[None]:
+        """Takes back a file's documents if an error comes after them."""
+        position, count, problems = self._spool.tell(), self.count, len(self.problems)
+        try:
+            yield
+        except _RunError:
+            raise
+        except InputError as error:
+            self.problems.append(f"{name}: {error}")
+            self._spool.seek(position)
+            for _ in range(self.count - count):
+                self._names.popitem()
+            self.count = count
+        if len(self.problems) == problems:
+            self.files.append(name)
+
+    def _read_archive(self, source: Source, describer: Describer) -> None:
+        from wsddb.formats.archives import Archive
+
+        archive = Archive(source, "zip archive")
+        members, others = archive.documents()
+        for other in others:
+            self._pass_over(_NOT_TEXT, f"{source.name}#{other}")
+        for member in members:
+            name = f"{source.name}#{member}"
+            with self._whole_or_nothing(name):
+                inner = Source(name, archive.read(member), source.reading, source.allowance)
+                self._read_file(inner, describer.describe(f"{source.name}/{member}"))
+
+    def _read_file(self, source: Source, described: dict[str, str]) -> None:
+        count, last = 0, ""
+        for document in documents_in(source):
+            if described:
+                # What the user says outranks a file's properties, but not a row's own cells.
+                own = document.metadata or {}
+                both = (
+                    {**own, **described} if document.name == source.name else {**described, **own}
+                )
+                document = checked(replace(document, metadata=both))
+            self._add(document)
+            count, last = count + 1, document.name
+        if last == f"{source.name}#{count}":
+            self.numbered[source.name] = count
+        for what, (first, passed) in source.passed_over.items():
+            self._pass_over(what, first, passed)
+
+    def _pass_over(self, what: str, place: str, count: int = 1) -> None:
+        first, before = self._passed_over.get(what, (place, 0))
+        self._passed_over[what] = (first, before + count)
 
     def _add(self, document: Document) -> None:
         if hash(document.name) in self._names:
-            raise InputError(f"Two documents are named '{document.name}'. Give each its own name.")
-        self._names.add(hash(document.name))
+            raise _RunError(f"Two documents are named '{document.name}'. Give each its own name.")
+        self._names[hash(document.name)] = None
         self.count += 1
         try:
             pickle.dump(document, self._spool)  # read back only by this object
         except OSError as error:
-            raise InputError(
-                f"Cannot write in {tempfile.gettempdir()}: {error.strerror}."
-            ) from None
+            raise _RunError(f"Cannot write in {tempfile.gettempdir()}: {error.strerror}.") from None
 
     def batches(self) -> Iterator[list[Document]]:
         self._spool.seek(0)

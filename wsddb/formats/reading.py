@@ -4,8 +4,10 @@ import os
 from dataclasses import dataclass
 
 from wsddb.errors import InputError
+from wsddb.formats import registry
+from wsddb.formats.name_patterns import NamePattern
 
-FORMATS = ("text", "markdown", "html", "csv", "jsonl", "conllu", "xml")
+FORMATS = tuple(registry.FORMATS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,8 @@ class Reading:
     def __post_init__(self) -> None:
         if self.format not in {None, *FORMATS}:
             raise InputError(f"'{self.format}' is no input format. Choose: {', '.join(FORMATS)}.")
+        if self.name_pattern is not None:
+            NamePattern(self.name_pattern)
         try:
             b"\0\0\0\0".decode(self.encoding or "utf-8", "ignore")
         except LookupError:

@@ -2,14 +2,11 @@
 
 import html
 import re
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
 
 from wsddb.documents import FUNCTION_WORD, PROPER_NOUN, UNTAGGED, Document
 from wsddb.errors import InputError
 from wsddb.formats.tokenised import UNIVERSAL_TAGS, TextBuilder
+from wsddb.formats.trees import Element, parse_xml
 
 _PENN_TAGS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 _SENSE_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -17,23 +14,22 @@ _ADJECTIVE_MARKER = re.compile(r"\(\w+\)")
 
 
 def xml_documents(name: str, text: str) -> list[Document]:
-    try:
-        root = fromstring(text.lstrip())
-    except DefusedXmlException:
-        raise InputError("it declares XML entities, which are not read. Remove them.") from None
-    except ParseError as error:
-        raise InputError(f"it is not well-formed XML ({error}). Mend it there.") from None
+    documents = labelled_documents(name, parse_xml(text))
+    if documents is None:
+        raise InputError("it is XML, but neither SemCor's nor the *.data.xml format.")
+    return documents
+
+
+def labelled_documents(name: str, root: Element) -> list[Document] | None:
+    """None if the XML is of some other kind."""
     if root.tag == "contextfile":
         return [_semcor_document(name, root)]
-    if root.tag == "corpus" and root.find("text") is not None:
+    if root.tag == "corpus" and root.xpath("boolean(text/sentence/wf | text/sentence/instance)"):
         return [
             _evaluation_document(f"{name}#{element.get('id', number)}", element)
             for number, element in enumerate(root.findall("text"), 1)
         ]
-    raise InputError(
-        "it is XML, but neither SemCor's nor the *.data.xml format. "
-        "Save its text, or read it as a page with --input-format html."
-    )
+    return None
 
 
 def _evaluation_document(name: str, text: Element) -> Document:

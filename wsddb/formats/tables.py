@@ -1,136 +1,105 @@
-"""Rows of CSV, TSV and JSON Lines, as spreadsheets and scripts really save them."""
+"""Rows of CSV and TSV, as spreadsheets and scripts really save them, one at a time."""
 
 import csv
-import io
-import json
+import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
 
+from wsddb.documents import Document
 from wsddb.errors import InputError
+from wsddb.formats import rows
 from wsddb.formats.decoding import FILE_BYTES
+from wsddb.formats.rows import Cells, Header, Row
+from wsddb.formats.source import Source, lines_of
 
-_TITLE_ROWS = 20  # how far down the header may be
-
-
-class Row(NamedTuple):
-    line: int
-    cells: dict[str, str]  # by `column_name`
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_ONE_COLUMN = "\x1f"  # a delimiter that no text has
 
 
-def column_name(written: str) -> str:
-    return " ".join(written.lower().split())
+def read_csv(source: Source, delimiters: str = ",;\t|") -> Iterator[Document]:
+    wanted = [rows.column_name(source.reading.text_column)]
+    found = csv_rows(source.text(), wanted, rows.NAME_THE_TEXT, delimiters)
+    return rows.row_documents(source, found)
 
 
-def csv_rows(text: str, wanted: Collection[str], remedy: str) -> Iterator[Row]:
+def read_tsv(source: Source) -> Iterator[Document]:
+    return read_csv(source, "\t,;|")
+
+
+def csv_rows(
+    text: str, wanted: Collection[str], remedy: str, delimiters: str = ",;\t|"
+) -> Iterator[Row]:
     """The rows below the header, which is the first row with one of the wanted columns."""
     csv.field_size_limit(FILE_BYTES)
-    header_line, _, delimiter, _ = _find_header(text, wanted, remedy)
-    lines = io.StringIO(text, newline="").readlines()[header_line:]
-    # TSV as scripts write it has no quoting: a quotation mark there is just text.
-    tabs = {line.count("\t") for line in lines if line.strip()}
-    try:
-        table = _split(lines, header_line, delimiter, csv.QUOTE_MINIMAL)
-    except InputError:
-        if delimiter != "\t":
-            raise
-        table = []
-    if not table or (delimiter == "\t" and len(tabs) == 1 and len(table) < len(lines)):
-        table = _split(lines, header_line, delimiter, csv.QUOTE_NONE)
-    header = [column_name(cell) for cell in table[0][1]]
-    if repeated := next((name for name in header if name and header.count(name) > 1), None):
-        raise InputError(f"the column '{repeated}' occurs twice in the header. Rename one.")
-    while not header[-1]:
-        header.pop()
-    for line, cells in table[1:]:
-        if any(map(str.strip, cells[len(header) :])):
-            raise InputError(
-                f"line {line} has more cells than the header. "
-                f"Put double quotes around any cell that contains {delimiter!r}."
-            )
-        if any(map(str.strip, cells)) and list(map(column_name, cells[: len(header)])) != header:
-            padded = cells + [""] * len(header)
-            yield Row(
-                line, {name: cell for name, cell in zip(header, padded, strict=False) if name}
-            )
+    if stated := _SEPARATOR_LINE.match(text):  # Excel's way to name the delimiter
+        delimiters = stated[1]
+    header, delimiter = _find_header(text[:200_000], wanted, remedy, delimiters)
+    table = _Table(text, header.line - 1)
+    if len(header.names) == 1 and delimiter != "\t" and not table.looks_wider(delimiter):
+        delimiter = _ONE_COLUMN
+    quoted = delimiter not in {"\t", _ONE_COLUMN} or table.is_quoted(delimiter)
+    too_wide = f"Put double quotes around any cell that contains {delimiter!r}."
+    return rows.named_rows(table.split(delimiter, quoted=quoted), too_wide)
 
 
-class _Header(NamedTuple):
-    line: int  # how many lines are above it
-    cells: list[str]
-    delimiter: str
-    regular: bool  # it has several columns, and so has the row below
+def _find_header(
+    top: str, wanted: Collection[str], remedy: str, delimiters: str
+) -> tuple[Header, str]:
+    possible = []
+    for delimiter in delimiters:
+        cells = _Table(top, 0).split(delimiter, strict=False)
+        found = list(islice(cells, rows.TITLE_ROWS + 1))
+        if _SEPARATOR_LINE.match(top):
+            del found[0]
+        possible += [(header, delimiter) for header in rows.headers(found)]
+    possible.sort(key=lambda each: each[0].rank())
+    for header, delimiter in possible:
+        if not set(wanted).isdisjoint(header.names):
+            return header, delimiter
+    raise rows.no_column(wanted, possible[0][0].names if possible else [], remedy)
 
 
-def _find_header(text: str, wanted: Collection[str], remedy: str) -> _Header:
-    possible = [each for delimiter in ",;\t|" for each in _headers(text[:200_000], delimiter)]
-    # A title may happen to be the column's name, but it has the row to itself.
-    possible.sort(key=lambda each: (not each.regular, each.line, -len(each.cells)))
-    for header in possible:
-        if not set(wanted).isdisjoint(header.cells):
-            return header
-    raise _no_column(wanted, possible[0].cells if possible else [], remedy)
+class _Table:
+    """A text from its header on. Each method reads it afresh, so that no copy is held."""
 
+    def __init__(self, text: str, above: int) -> None:
+        self._text, self._above = text, above
 
-def _headers(text: str, delimiter: str) -> Iterator[_Header]:
-    """The rows that could be a header: each is fuller than those above, back to a blank one."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    rows = [(cells, reader.line_num) for cells in islice(reader, _TITLE_ROWS + 1)]
-    line = fullest = 0
-    for number, (cells, end) in enumerate(rows[:_TITLE_ROWS]):
-        filled = sum(map(bool, map(str.strip, cells)))
-        if filled > fullest:
-            below = any(len(later) > 1 for later, _ in rows[number + 1 :])
-            yield _Header(line, list(map(column_name, cells)), delimiter, filled > 1 and below)
-        line, fullest = end, max(fullest, filled) if filled else 0
+    def _lines(self) -> Iterator[str]:
+        return islice(lines_of(self._text), self._above, None)
 
-
-def _no_column(wanted: Collection[str], found: Collection[str], remedy: str) -> InputError:
-    listed = ", ".join(name[:30] for name in islice(found, 12)) or "none"
-    return InputError(f"it has no column '{next(iter(wanted))}' (found: {listed}). {remedy}")
-
-
-def _split(
-    lines: list[str], skipped: int, delimiter: str, quoting: Any
-) -> list[tuple[int, list[str]]]:
-    spaced = f"{delimiter} " in lines[0]  # typed by hand: id, text
-    reader = csv.reader(
-        lines, delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=spaced
-    )
-    table, line = [], skipped + 1
-    try:
-        for cells in reader:
-            table.append((line, cells))
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"the row at line {line} has a stray or unclosed double quote ({error}). "
-            "Inside a quoted cell, write each one twice."
-        ) from None
-    return table
-
-
-def jsonl_rows(text: str, wanted: str, remedy: str) -> Iterator[Row]:
-    for number, line in enumerate(io.StringIO(text, newline=""), 1):
-        if not line.strip():
-            continue
+    def split(self, delimiter: str, *, quoted: bool = True, strict: bool = True) -> Iterator[Cells]:
+        reader = csv.reader(
+            self._lines(),
+            delimiter=delimiter,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            strict=strict,
+            skipinitialspace=f"{delimiter} " in next(self._lines(), ""),  # typed: id, text
+        )
+        line = self._above + 1
         try:
-            record = json.loads(line, parse_constant=lambda _: None)  # pandas writes NaN for none
-        except (ValueError, RecursionError) as error:
+            for cells in reader:
+                yield line, cells
+                line = self._above + reader.line_num + 1
+        except csv.Error as error:
             raise InputError(
-                f"line {number} is not JSON ({error}). Write one object on each line."
+                f"the row at line {line} has a stray or unclosed double quote ({error}). "
+                "Inside a quoted cell, write each one twice."
             ) from None
-        if not isinstance(record, dict):
-            raise InputError(f"line {number} is not a JSON object. Write one on each line.")
-        cells = {column_name(name): value for name, value in record.items()}
-        if wanted not in cells:
-            raise InputError(f"at line {number}, {_no_column([wanted], cells, remedy)}")
-        if not isinstance(cells[wanted], str | None):
-            raise InputError(f"at line {number}, '{wanted}' is not a string. {remedy}")
-        yield Row(number, {name: _as_text(value) for name, value in cells.items()})
 
+    def looks_wider(self, delimiter: str) -> bool:
+        """Whether the rows under a lone name have even columns, so that it may be a title."""
+        below = islice(self.split(delimiter, strict=False), 1, rows.TITLE_ROWS)
+        widths = [len(cells) for _, cells in below if cells]
+        return len(widths) > 1 and min(widths) == max(widths) > 1
 
-def _as_text(value: object) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    def is_quoted(self, delimiter: str) -> bool:
+        """TSV as scripts write it has no quoting: a quotation mark there is just text."""
+        try:
+            ((last, _),) = deque(enumerate(self.split(delimiter), 1), 1)
+        except InputError:
+            return False
+        counts = {line.count(delimiter) for line in self._lines() if line.strip()}
+        each_line_a_row = len(counts) == 1 and counts != {0}
+        return not each_line_a_row or last == sum(1 for _ in self._lines())

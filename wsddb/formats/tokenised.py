@@ -26,6 +26,14 @@ class TextBuilder:
         if self._length:
             self._gap = gap
 
+    def begin_sentence(self) -> None:
+        """As `end_sentence`, but the end of a paragraph stays one."""
+        self.end_sentence(self._gap or " ")
+
+    def glue(self) -> None:
+        """No space comes before the next token."""
+        self._gap = ""
+
     def add(
         self,
         form: str,

@@ -1,0 +1,71 @@
+"""Zip archives, which DOCX, EPUB and XLSX files also are. Nothing is unpacked to disk."""
+
+import io
+import lzma
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+
+from wsddb.errors import InputError
+from wsddb.formats import registry
+from wsddb.formats.source import Source
+
+# What zipfile raises for one kind of damage or another.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, OSError, ValueError, NotImplementedError),
+)
+_ENCRYPTED = "it is encrypted. Save a copy without a password."
+
+
+class Archive:
+    def __init__(self, source: Source, kind: str) -> None:
+        self._allowance, self._kind = source.allowance, kind
+        if self.is_locked(source.data):
+            raise InputError(_ENCRYPTED)
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(source.data))
+        except _DAMAGE as error:
+            raise self._damaged(error) from None
+        self._members = {
+            each.filename.replace("\\", "/"): each
+            for each in self._zip.infolist()
+            if not each.filename.endswith("/")
+        }
+        self.names = self._members.keys()
+
+    @staticmethod
+    def is_locked(data: bytes) -> bool:
+        """Office keeps a file with a password inside its older container."""
+        return (
+            data.startswith(b"\xd0\xcf\x11\xe0") and "EncryptedPackage".encode("utf-16-le") in data
+        )
+
+    def read(self, name: str) -> bytes:
+        if name not in self._members:
+            raise self._damaged(f"it lacks {name}")
+        member = self._members[name]
+        if member.flag_bits & 1:
+            raise InputError(_ENCRYPTED)
+        self._allowance.spend(member.file_size)
+        try:
+            with self._zip.open(member) as file:
+                return file.read(member.file_size + 1)  # the stated size may be false
+        except _DAMAGE as error:
+            raise self._damaged(error) from None
+
+    def documents(self) -> tuple[list[str], list[str]]:
+        """The members to read, as if it were a folder, and the others."""
+        wanted: list[str] = []
+        others: list[str] = []
+        for name in sorted(self.names):
+            path = PurePosixPath(name)
+            if not any(map(registry.is_hidden, path.parts)):
+                pages = (page for each in path.parents for page in registry.page_of(str(each)))
+                read = registry.is_document(name) and registry.suffix_of(name) != ".zip"
+                (wanted if read and self.names.isdisjoint(pages) else others).append(name)
+        self._allowance.check(sum(self._members[name].file_size for name in wanted))
+        return wanted, others
+
+    def _damaged(self, cause: object) -> InputError:
+        return InputError(f"it is not a whole {self._kind} ({cause}). Save or download it again.")

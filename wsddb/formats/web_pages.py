@@ -1,0 +1,100 @@
+"""A web page's main text, without its menus, banners and teasers."""
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from wsddb.documents import Document
+from wsddb.formats.html_text import parse_html, write_html
+from wsddb.formats.prose import Prose
+from wsddb.formats.source import Source
+
+_NAMED = "nav navbar navigation menu sidebar footer breadcrumb breadcrumbs toc advert ads".split()
+_FURNITURE = ", ".join(
+    [
+        "nav, aside, footer, dialog, button, body > header",
+        *(
+            f"[role={role}]"
+            for role in "navigation banner contentinfo complementary dialog".split()
+        ),
+        *(f"#{name}, .{name}" for name in _NAMED),
+        "[class*=cookie], [id*=cookie]",
+    ]
+)
+_CONTENT = "body, main, article, [role=main], h1"
+_METADATA = {
+    "title": 'meta[property="og:title"], meta[name="dc.title" i]',
+    "author": 'meta[name="author" i], meta[name="dc.creator" i]',
+    "date": 'meta[property="article:published_time"], meta[name="date" i], meta[name="dc.date" i]',
+}
+_PLAIN_LINKS = 0.02  # a page with less than this share of its text in links has no menus left
+_SHORT = 250  # characters; trafilatura's own least size for a main text
+
+
+def read(source: Source) -> list[Document]:
+    page = parse_html(source.text(declared=True))
+    metadata = _described(page)
+    prose = _prose(page) if source.reading.whole_page else _main_text(page)
+    return [prose.document(source.name, metadata)]
+
+
+def _prose(page: LexborHTMLParser, without: list[LexborNode] | None = None) -> Prose:
+    prose = Prose()
+    write_html(prose, page, without or [])
+    return prose
+
+
+def _main_text(page: LexborHTMLParser) -> Prose:
+    # A wrapper of the whole page may have a class such as "sidebar" or "cookies-accepted".
+    holders = {each.mem_id for node in page.css(_CONTENT) for each in _lineage(node)}
+    furniture = [node for node in page.css(_FURNITURE) if node.mem_id not in holders]
+    prose = _prose(page, furniture)
+    if not prose.length:
+        return _prose(page)
+    dropped = {node.mem_id for node in furniture}
+    links = [
+        link
+        for link in page.css('a[href]:not([href^="#"])')
+        if dropped.isdisjoint(each.mem_id for each in _lineage(link))
+    ]
+    if sum(len(link.text(strip=True)) for link in links) <= _PLAIN_LINKS * prose.length:
+        return prose
+    from trafilatura import extract  # slow to import, and a plain page needs none
+
+    for node in page.css(_FURNITURE):
+        if node.mem_id in dropped:
+            node.attrs["data-furniture"] = ""
+    found = extract(
+        page.html or "",
+        output_format="html",
+        include_comments=False,
+        prune_xpath="//*[@data-furniture]",
+    )
+    main = _prose(parse_html(found or ""))
+    if main.length >= _SHORT:
+        return main
+    # Too little to judge by, so only blocks that are nothing but links go.
+    return _prose(page, furniture + [link for link in links if _stands_alone(link)])
+
+
+def _lineage(node: LexborNode | None) -> list[LexborNode]:
+    found: list[LexborNode] = []
+    while node is not None and len(found) < 200:
+        found.append(node)
+        node = node.parent
+    return found
+
+
+def _stands_alone(link: LexborNode) -> bool:
+    """Whether it is in a list of links rather than in a sentence or heading."""
+    parent = link.parent
+    if parent is None or parent.tag in {"p", "h1", "h2", "b", "i", "em", "strong"}:
+        return False
+    return not any(map(str.isalpha, parent.text(deep=False)))
+
+
+def _described(page: LexborHTMLParser) -> dict[str, str]:
+    title = page.css_first("head > title")
+    found = {"title": " ".join(title.text().split()) if title else ""}
+    for key, selector in _METADATA.items():
+        if (meta := page.css_first(selector)) and (value := meta.attributes.get("content")):
+            found[key] = value.partition("T")[0] if key == "date" and value[0].isdigit() else value
+    return found
