@@ -18,8 +18,8 @@ _NUMERAL = re.compile(
 )
 _CONTENTS = re.compile(r"^[ \t]*+(?:table of )?contents[.:]?[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _LINE = re.compile(r"\S.*")
-_NUMBERING = re.compile(rf"{LABEL}\W*|{NUMBER}(?:[.)]|  )\W*", re.IGNORECASE)
-_SENTENCE = re.compile(r"[a-z]{2} [a-z]+[.!?]")
+_NUMBERING = re.compile(rf"{LABEL}\W*|[\d.]+ |{NUMBER}(?:[.)]|  )\W*", re.IGNORECASE)
+_SENTENCE = re.compile(r"[a-z] [a-z]+[.!?]")
 _LONGEST_ENTRY = 400  # characters from one entry of a table of contents to the next
 _STRANGERS = 3  # lines in a row that head nothing, and so end the table
 

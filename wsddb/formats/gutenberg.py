@@ -9,7 +9,7 @@ _MARKER = re.compile(
     rf"""(?<![^\r\n])[ \t]*(?:
         (?P<start>\*{{3}}\ ?start\ of\ (?:the\ |this\ )?(?:copyrighted\ )?{_NAME}
             (?:[^*]{{0,300}}\*{{3}}|[^\r\n]*))
-      | (?P<small_print>\*end\*?\ ?the\ small\ print[^\r\n]*)
+      | (?P<small_print>(?:\*end\*?\ ?the\ small\ print|\["small\ print"\ v)[^\r\n]*)
       | (?:\*{{3}}\ ?)?end\ of\ (?:the\ |this\ )?(?:copyrighted\ )?{_NAME})""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -23,6 +23,7 @@ _CREDITS = re.compile(
 _INSERTION = re.compile(
     r"\[(?:Illustration\]?|Footnote[ \w]{0,5}:|Sidenote:"
     r"|(?i:transcriber['’]?s note)[^\]]{0,2000}\])"
+    r"|<<THIS ELECTRONIC VERSION[^>]{0,1000}>>"
 )
 _FIELD = r"(?m)^[ \t]*{}s?:[ \t]*(\S.*(?:\n[ \t]{{2,}}[^\s:][^\n:]*$)*)"  # it may run on, indented
 _FIRST_LINE = re.compile(

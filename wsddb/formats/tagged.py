@@ -19,7 +19,7 @@ def separator_in(sample: str) -> str | None:
     for separator in "_/":
         pairs = [word.rpartition(separator) for word in words]
         tags = [tag for form, _, tag in pairs if form and tag[:1].isalpha() and meaning(tag)]
-        if len(tags) >= max(3, 0.75 * len(words)) and len(set(tags)) > 1:
+        if len(tags) >= max(3, 0.75 * len(words)) and len(set(map(meaning, tags))) > 1:
             return separator
     return None
 

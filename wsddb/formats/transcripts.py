@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from wsddb.documents import Section
 from wsddb.formats.gutenberg import Span
@@ -19,6 +20,7 @@ _FIELDS = frozenset(
     question summary description usage returns""".split()
 )
 _FEWEST_TURNS = 4
+_LONG_TURN = 5000  # characters
 
 
 def _may_speak(name: str) -> bool:
@@ -36,6 +38,9 @@ def turns(text: str) -> tuple[list[Section], list[Span]]:
     if len(labels) < len(_PARAGRAPH.findall(text)) / (8 if capitals else 2.5):
         return [], []
     ends = [*(each.start() for each in labels[1:]), len(text)]
+    edges = [0, labels[0].start(), *ends]
+    if max(b - a for a, b in pairwise(edges)) > max(_LONG_TURN, len(text) / 3):
+        return [], []  # a list of terms, or a quoted exchange, in a longer text
     sections = [
         Section("speaker", label["name"], label.end(), end)
         for label, end in zip(labels, ends, strict=True)

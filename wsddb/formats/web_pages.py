@@ -26,7 +26,6 @@ _METADATA = {
     "date": 'meta[property="article:published_time"], meta[name="date" i], meta[name="dc.date" i]',
 }
 _PLAIN_LINKS = 0.02  # a page with less than this share of its text in links has no menus left
-_SHORT = 250  # characters; trafilatura's own least size for a main text
 
 
 def read(source: Source) -> list[Document]:
@@ -57,22 +56,15 @@ def _main_text(page: LexborHTMLParser) -> Prose:
     ]
     if sum(len(link.text(strip=True)) for link in links) <= _PLAIN_LINKS * prose.length:
         return prose
-    from trafilatura import extract  # slow to import, and a plain page needs none
+    from wsddb.formats.main_text import letters, main_text  # slow to import
 
-    for node in page.css(_FURNITURE):
-        if node.mem_id in dropped:
-            node.attrs["data-furniture"] = ""
-    found = extract(
-        page.html or "",
-        output_format="html",
-        include_comments=False,
-        prune_xpath="//*[@data-furniture]",
-    )
-    main = _prose(parse_html(found or ""))
-    if main.length >= _SHORT:
+    for node in furniture:
+        node.attrs["data-furniture"] = ""
+    if main := main_text(page.html or "", prose, {letters(link.text()) for link in links}):
         return main
     # Too little to judge by, so only blocks that are nothing but links go.
-    return _prose(page, furniture + [link for link in links if _stands_alone(link)])
+    short = _prose(page, furniture + [link for link in links if _stands_alone(link)])
+    return short if short.length else prose
 
 
 def _lineage(node: LexborNode | None) -> list[LexborNode]:
