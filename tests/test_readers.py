@@ -115,6 +115,10 @@ def test_a_transcript_has_speakers_and_a_form_has_none():
     document = read("a.txt", "Rose Hill: A dog?\nBo [00:12]: Yes.\nRose Hill: A cat?\nBo: No.")
     assert words(document) == "A dog? Yes. A cat? No."
     assert sections(document, "speaker")[:2] == [("Rose Hill", "A dog?"), ("Bo", "Yes.")]
+    assert (
+        words(read("a.txt", "Rose Hill  0:05\nA dog?\n\nBo  0:09\nYes.\n\n" * 2))
+        == "A dog? Yes. A dog? Yes."
+    )
     assert not read("a.txt", "From: Ann\nSubject: Dogs\n" * 3).skipped
 
 
@@ -145,6 +149,12 @@ def test_a_page_gives_its_main_text():
     assert document.text.split("\n\n") == ["Strays", STORY[0], "Later", *STORY[1:]]
     assert document.metadata == {"title": "News", "author": "Ann Lee"}
     assert read("a.html", page, whole_page=True).text.count("sport") == 18
+
+
+def test_a_wrapper_named_like_a_sidebar_is_kept_and_a_teaser_is_not():
+    story = "".join(f"<p>{each}</p>" for each in STORY)
+    page = f'<div class="sidebar">{story}</div><aside><article><p>Sport</article></aside><p>Ann'
+    assert read("a.html", page).text.split("\n\n") == [*STORY, "Ann"]
 
 
 @pytest.mark.parametrize(
@@ -429,7 +439,17 @@ BITS = [
     *"""<p> </p> <h1> </h1> <div> </div> <s> <w> </w> <sp> <speaker> <note> <choice> <doc> </doc>
     <text> <g/> <style> <!-- <![ <a&#32;href=x> &amp; dog a_DT dog_NN 1 I. II. III. Contents Bo: Al:
     text sep=; "text" WEBVTT NOTE -DOCSTART- # NN""".split(),
-    *["<v Bo>", "CHAPTER 1", "ACT II", "\n00:01.000 --> 00:02.000\n", "\n\n", "\r\n"],
+    *[
+        "\t_" * 9 + "\n",
+        "1-2",
+        '<w pos="NN">',
+        "<v Bo>",
+        "CHAPTER 1",
+        "ACT II",
+        "\n00:01.000 --> 00:02.000\n",
+        "\n\n",
+        "\r\n",
+    ],
     *["\n*** START OF THE PROJECT GUTENBERG ***", "\n*** END OF THE PROJECT GUTENBERG ***"],
     *' \t\n\n\n,;:"[]{}<>-é\x0c',
 ]

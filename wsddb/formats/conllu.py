@@ -3,9 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-import conllu
-from conllu.exceptions import ParseException
-
 from wsddb.documents import FUNCTION_WORD, Annotation, Document
 from wsddb.errors import InputError
 from wsddb.formats.source import Source, lines_of
@@ -14,6 +11,7 @@ from wsddb.formats.tokenised import TextBuilder
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*\S))?")
 _WORD_LINE = re.compile(r"\d+\t")
+_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?\t")
 _OURS = ("Sense=", "Synset=", "SenseConfidence=")
 
 
@@ -31,9 +29,10 @@ def conllu_documents(name: str, text: str) -> list[Document]:
             sections.append((opening.group(1), earlier))
             has_words = False
         elif line.strip() and not line.startswith("#"):
-            if line.rstrip().count("\t") != 9 or not line[0].isdigit():
+            if line.rstrip().count("\t") != 9 or not _ID.match(line):
                 raise InputError(
-                    f"line {number} does not have CoNLL-U's ten tab-separated columns."
+                    f"line {number} does not have CoNLL-U's ten tab-separated columns, "
+                    "with a number in the first. Mend it there."
                 )
             has_words = True
         sections[-1][1].append(line)
@@ -45,29 +44,27 @@ def conllu_documents(name: str, text: str) -> list[Document]:
 
 def _document(name: str, lines: list[str]) -> Document:
     builder = TextBuilder()
-    # The library would also take two spaces for a column break.
-    tidy = "\n".join(re.sub(" {2,}", " ", line.strip()) for line in lines)
-    try:
-        sentences = conllu.parse(tidy, fields=conllu.parser.DEFAULT_FIELDS)
-    except ParseException as error:
-        raise InputError(f"it is not valid CoNLL-U ({error}). Mend that value.") from None
-    for sentence in sentences:
-        if any(key.startswith("newpar") for key in sentence.metadata):
-            builder.end_sentence("\n\n")
-        gaps: dict[int, str] = {}
-        for token in sentence:
-            gap = "" if (token["misc"] or {}).get("SpaceAfter") == "No" else " "
-            if isinstance(token["id"], int):
-                tag, lemma = token["upos"], token["lemma"]
-                pos = part_of_speech(token["form"], token["xpos"] if tag in {"_", None} else tag)
-                if tag == "AUX" and (token["deprel"] or "").startswith("aux"):
+    contraction, gap_after = range(0), " "  # the words of the latest one, and what follows it
+    for line in map(str.strip, lines):
+        if not line:
+            builder.begin_sentence()
+            contraction = range(0)
+        elif line.startswith("#"):
+            if line.lstrip("# ").startswith("newpar"):
+                builder.end_sentence("\n\n")
+        else:
+            id, form, lemma, upos, xpos, _, _, relation, _, misc = line.split("\t")
+            gap = "" if "SpaceAfter=No" in misc else " "
+            first, dash, last = id.partition("-")
+            if dash:
+                contraction, gap_after = range(int(first), int(last) + 1), gap
+            elif "." not in id:  # else an empty node
+                if int(id) in contraction:
+                    gap = gap_after if int(id) == contraction[-1] else ""
+                pos = part_of_speech(form, xpos if upos == "_" else upos)
+                if upos == "AUX" and relation.startswith("aux"):
                     pos = FUNCTION_WORD
-                gap = gaps.get(token["id"], gap)
-                builder.add(token["form"], gap, None if lemma == "_" else lemma, pos)
-            elif token["id"][1] == "-":  # a contraction, whose words follow
-                first, _, last = token["id"]
-                gaps = {**dict.fromkeys(range(first, min(last, len(sentence))), ""), last: gap}
-        builder.end_sentence()
+                builder.add(form, gap, None if lemma == "_" else lemma, pos)
     return builder.document(name, "".join(lines))
 
 

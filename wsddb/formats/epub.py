@@ -52,7 +52,7 @@ def read(source: Source) -> list[Document]:
         if name and target in places
     ]
     if len(listed) > 1 or not prose.headings:
-        prose.headings = sorted(listed, key=lambda each: each.start)
+        prose.headings = listed
     return [prose.document(source.name, dublin_core(package))]
 
 

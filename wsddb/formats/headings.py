@@ -43,6 +43,7 @@ def heading_sections(headings: Sequence[Heading], end: int) -> list[Section]:
     if not headings:
         return []
     headings = [each._replace(level=each.level or labelled(each.name)) for each in headings]
+    headings.sort(key=lambda each: each.start)
     depth = _chapter_depth(headings)
     # A wider heading is a chapter too if none lie under it, as with a preface beside the parts.
     below = [*(each.depth for each in headings[1:]), -1]

@@ -15,6 +15,7 @@ _EMPTY = frozenset("br cb gap hr img lb milestone pb ptr".split())
 _END_TAG = re.compile(r"</([\w.:-]+)")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^\[>]{0,500}\[.{0,100000}?\]\s*>", re.DOTALL | re.IGNORECASE)
 _MARKED_SECTION = re.compile(r"<!\[ ?(?:[A-Za-z]+ ?\[)?|\]\]>")
+_NO_TAG = re.compile(r"<(?!!--|[^<>]*+>)")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DEEPEST = 200
 
@@ -22,7 +23,7 @@ _DEEPEST = 200
 def read(source: Source) -> Iterator[Document]:
     text = _MARKED_SECTION.sub(" ", _DOCTYPE.sub("", source.text(declared=True), 1))
     parser = _Parser({name.lower() for name in _END_TAG.findall(text)})
-    parser.feed(text)
+    parser.feed(_NO_TAG.sub("&lt;", text))
     parser.close()
     return tree_documents(source, parser.tree())
 

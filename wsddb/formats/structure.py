@@ -9,7 +9,7 @@ from wsddb.formats.headings import heading_sections
 
 def structured(document: Document) -> Document:
     """The document with spans to skip, and with the sections and metadata that it lacked."""
-    text, sections = document.text, list(document.sections)
+    text, sections = document.text.replace("\xa0", " "), list(document.sections)
     keys = {each.key for each in sections}
     skipped, described = gutenberg.boilerplate(text)
     start = max((high for low, high in skipped if low == 0), default=0)
@@ -24,7 +24,7 @@ def structured(document: Document) -> Document:
     inside = (_trimmed(each, text, start, end) for each in sections)
     return replace(
         document,
-        metadata={**described, **(document.metadata or {})} or None,
+        metadata={**(document.metadata or {}), **described} or None,
         sections=sorted((each for each in inside if each.start < each.end), key=lambda s: s.start),
         skipped=sorted(skipped + contents),
     )

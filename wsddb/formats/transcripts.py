@@ -11,7 +11,8 @@ from wsddb.formats.headings import labelled
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:\.\d+)?[\])]?"
 NAME = r"[A-Z][\w.'’-]{0,24}(?: [A-Z\d#][\w.'’-]{0,24}){0,3}"
 _TURN = re.compile(
-    rf"(?<![^\r\n])[ \t]*+(?:{_TIME} +)?(?P<name>{NAME})(?: {_TIME})?:(?=\s)(?:[ \t]+{_TIME})?"
+    rf"(?<![^\r\n])[ \t]*+(?:{_TIME} +)?(?P<name>{NAME})"
+    rf"(?:(?: {_TIME})?:(?=\s)(?:[ \t]+{_TIME})?|[ \t]+{_TIME}[ \t]*(?=[\r\n]))"
 )
 _PARAGRAPH = re.compile(r"\n[ \t\r]*\n\s*")
 # Labels that repeat in forms, letters and manuals.

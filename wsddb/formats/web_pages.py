@@ -19,12 +19,13 @@ _FURNITURE = ", ".join(
         "[class*=cookie], [id*=cookie]",
     ]
 )
-_CONTENT = "body, main, article, [role=main], h1"
+_CONTENT = "body, main, [role=main], h1"
 _METADATA = {
     "title": 'meta[property="og:title"], meta[name="dc.title" i]',
     "author": 'meta[name="author" i], meta[name="dc.creator" i]',
     "date": 'meta[property="article:published_time"], meta[name="date" i], meta[name="dc.date" i]',
 }
+_LONGEST_NOTICE = 400  # characters; more, if it is most of the page, is the text itself
 _PLAIN_LINKS = 0.02  # a page with less than this share of its text in links has no menus left
 
 
@@ -44,7 +45,12 @@ def _prose(page: LexborHTMLParser, without: list[LexborNode] | None = None) -> P
 def _main_text(page: LexborHTMLParser) -> Prose:
     # A wrapper of the whole page may have a class such as "sidebar" or "cookies-accepted".
     holders = {each.mem_id for node in page.css(_CONTENT) for each in _lineage(node)}
-    furniture = [node for node in page.css(_FURNITURE) if node.mem_id not in holders]
+    most = max(_paragraph_text(page) / 2, _LONGEST_NOTICE)
+    furniture = [
+        node
+        for node in page.css(_FURNITURE)
+        if node.mem_id not in holders and _paragraph_text(node) <= most
+    ]
     prose = _prose(page, furniture)
     if not prose.length:
         return _prose(page)
@@ -65,6 +71,10 @@ def _main_text(page: LexborHTMLParser) -> Prose:
     # Too little to judge by, so only blocks that are nothing but links go.
     short = _prose(page, furniture + [link for link in links if _stands_alone(link)])
     return short if short.length else prose
+
+
+def _paragraph_text(within: LexborHTMLParser | LexborNode) -> int:
+    return sum(len(each.text(strip=True)) for each in within.css("p"))
 
 
 def _lineage(node: LexborNode | None) -> list[LexborNode]:

@@ -71,7 +71,7 @@ class _Writer:
         elif name in {"choice", "app"} and len(element):
             preferred = (each for each in element if name_of(each) in _PREFERRED)
             self.content(next(preferred, element[0]), depth)
-        elif name in {"w", "c", "pc"} and not _first_child(element, "w"):
+        elif name in {"w", "c", "pc"}:
             self._token(element, depth)
         elif name != "speaker" or not _speaker(element.getparent()):
             self._container(element, name, depth, mixed)
@@ -121,9 +121,9 @@ class _Writer:
         prose, is_word = self.prose, name_of(element) == "w"
         if is_word and self._tokens and self._tokens[-1].end == prose.length:
             prose.gap("" if words_in(element).startswith(("'", "’", "n't", "n’t")) else SPACE)
-        mark = prose.mark()
+        mark, before = prose.mark(), len(self._tokens)
         self.content(element, depth)
-        if form := prose.since(mark):
+        if (form := prose.since(mark)) and len(self._tokens) == before:  # else it has parts
             tags = (attribute(element, key).lstrip("#") for key in ("c5", "pos", "type", "ana"))
             pos = part_of_speech(form, next(filter(meaning, tags), None))
             lemma = attribute(element, "lemma") or attribute(element, "hw") or None
