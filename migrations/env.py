@@ -3,7 +3,7 @@
 from alembic import context
 from sqlalchemy import Connection
 
-from wsddb.db import schema
+from wsddb.db import roles, schema
 from wsddb.db.store import Address, Store
 
 
@@ -14,7 +14,11 @@ def migrate(connection: Connection) -> None:
         version_table="wsddb_version",
         transactional_ddl=True,
     )
+    before, access = context.get_context().get_current_revision(), roles.granted(connection)
     context.run_migrations()
+    if before != context.get_context().get_current_revision() == schema.REVISIONS[-1]:
+        for role, level in access.items():
+            roles.set_access(connection, role, level)
 
 
 if handed := context.config.attributes.get("connection"):

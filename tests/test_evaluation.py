@@ -66,9 +66,10 @@ def test_a_missing_key_file_is_named(db):
 
 
 def test_the_weights_are_rebuilt_alike_each_time(tiny_sqlite, tiny_source):
+    from wsddb.train import train
+
     from wsddb.db.store import Address, Store
     from wsddb.load.ranker.weights import shipped_network
-    from wsddb.train import train
 
     one, other = (
         train(Store(Address.parse(tiny_sqlite)), wsddb.Progress(), tiny_source) for _ in range(2)

@@ -9,18 +9,20 @@ PACKAGE = Path(__file__).parent.parent / "wsddb"
 # A part of the package imports only from itself and from the rows below its own.
 LAYERS = [
     "__main__",
-    "cli train",
+    "cli",
     "__init__",
     "database",
+    "teacher",
     "questions",
     "evaluation reports",
     "runs load",
+    "teaching",
     "methods",
     "text formats",
     "db",
     "settings records",
-    "relations",
-    "arrays documents errors collector progress version",
+    "relations filters",
+    "arrays documents errors collector progress version counting",
 ]
 ROW = {name: row for row, names in enumerate(LAYERS) for name in names.split()}
 

@@ -122,7 +122,7 @@ def test_the_lesk_papers_examples(make_database):
 
 def test_the_tagger_on_a_held_out_tenth_of_brown(real_sqlite, real_corpora):
     from wsddb.evaluation.held_out import tagger_accuracy
-    from wsddb.runs.models import Models
+    from wsddb.methods.models import Models
 
     reader = Models(Store(Address.parse(real_sqlite))).analyser.reader
     assert tagger_accuracy(reader, brown.read_brown(real_corpora["brown"])) >= 0.965

@@ -8,17 +8,18 @@ with wsddb.open("corpus.db") as db:
 """
 
 from wsddb.database import Database, open
-from wsddb.documents import Document
+from wsddb.documents import Document, Section
 from wsddb.errors import DatabaseError, DataError, InputError, SkippedFilesError, WsddbError
 from wsddb.formats.reading import Reading
 from wsddb.load.nltk_reader import nltk_wordnet
 from wsddb.progress import Progress
 from wsddb.records import Listing, Run, Scope, Word
-from wsddb.settings import First, Graph, Lesk, Method, Neural, Ranker
+from wsddb.settings import Compact, First, Graph, Lesk, Method, Ranker
 from wsddb.version import VERSION
 
 __version__ = VERSION
 __all__ = [
+    "Compact",
     "DataError",
     "Database",
     "DatabaseError",
@@ -29,12 +30,12 @@ __all__ = [
     "Lesk",
     "Listing",
     "Method",
-    "Neural",
     "Progress",
     "Ranker",
     "Reading",
     "Run",
     "Scope",
+    "Section",
     "SkippedFilesError",
     "Word",
     "WsddbError",

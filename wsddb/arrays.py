@@ -97,6 +97,11 @@ def mix(first: Array, *others: Array | int) -> Array:
     return key
 
 
+def place_in_batch(text: Any, offset: Any) -> Any:
+    """One number that orders places across the texts of a batch."""
+    return (text << 32) + offset
+
+
 def unit_rows(vectors: Array) -> Array:
     """The vectors scaled to length 1; a zero vector stays as it is."""
     length = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))

@@ -17,7 +17,9 @@ def without_passwords(text: str) -> str:
 class WsddbError(Exception):
     """The base of all errors that wsddb raises on purpose."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, advice: str = "") -> None:
+        """`advice` is for someone at the command line, which shows it after the message."""
+        self.advice = without_passwords(advice)
         # Messages quote what the user gave, and that may be a URL in the wrong place.
         super().__init__(without_passwords(message))
 

@@ -7,7 +7,18 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from wsddb.db import corrections, datasets, dialects, documents, runs, searches, senses
+from wsddb.db import (
+    corpora,
+    corrections,
+    datasets,
+    dialects,
+    differences,
+    documents,
+    runs,
+    searches,
+    senses,
+)
+from wsddb.db.scope import Selection
 from wsddb.db.store import Store
 from wsddb.errors import InputError
 from wsddb.progress import Progress
@@ -47,6 +58,14 @@ class Questions:
 
         return Listing(tuple(columns), rows)
 
+    def _select(self, connection: Connection, scope: Scope) -> Selection:
+        selection = Selection(connection, scope)
+        if len(methods := selection.methods()) > 1:
+            self._progress.note(
+                f"These counts mix the methods {' and '.join(methods)}, which are not alike."
+            )
+        return selection
+
     def get_run(self, run: int | Run | None = None) -> Run:
         """The run with this id; by default, the user's latest."""
         with self._store.reading() as connection:
@@ -55,7 +74,7 @@ class Questions:
     def _of_run(self, run: int | Run | None, scope: Scope) -> Scope:
         scope = replace(scope, run=self.get_run(scope.run if run is None else run).id)
         with self._store.reading() as connection:
-            searches.results_in(connection, scope)  # fail now, rather than in mid-listing
+            Selection(connection, scope)  # fail now, rather than in mid-listing
         return scope
 
     def words(
@@ -103,14 +122,15 @@ class Questions:
     ) -> Listing[SenseCount]:
         """How often each sense occurs, `by` "document", "corpus" or a metadata key if wanted."""
         with self._store.reading() as connection:
+            selection = self._select(connection, scope)
             wanted = (
                 None
                 if word is None
                 else reports.wanted_senses(
-                    self._store, connection, word, synonyms, kinds, self._progress
+                    self._store, selection, word, synonyms, kinds, self._progress
                 )
             )
-            query = searches.count_senses(connection, scope, wanted, by, limit)
+            query = searches.count_senses(selection, wanted, by, limit)
         return self._listing(SenseCount._fields, lambda c: reports.sense_counts(c, query))
 
     def find(
@@ -124,10 +144,11 @@ class Questions:
     ) -> Listing[Line]:
         """Concordance lines for a sense, for its `synonyms` too, or for all `kinds` of it."""
         with self._store.reading() as connection:
+            selection = self._select(connection, scope)
             wanted = reports.wanted_senses(
-                self._store, connection, sense, synonyms, kinds, self._progress
+                self._store, selection, sense, synonyms, kinds, self._progress
             )
-            query = searches.concordance(connection, scope, wanted, limit)
+            query = searches.concordance(selection, wanted, limit)
         return self._listing(Line._fields, lambda c: reports.lines(c, query))
 
     def keyness(
@@ -149,13 +170,13 @@ class Questions:
         """Where two runs gave different senses or, with `abstentions`, only one gave any."""
         one, other = self.get_run(first).id, self.get_run(second).id
         with self._store.reading() as connection:
-            if not searches.shared_texts(connection, one, other):
+            if not differences.share_a_text(connection, one, other):
                 raise InputError(
                     f"Runs {one} and {other} have no text in common. See: wsddb list runs"
                 )
-        query = searches.differences(one, other, abstentions=abstentions).limit(limit)
         return self._listing(
-            Difference._fields, lambda c: map(Difference._make, searches.stream(c, query))
+            Difference._fields,
+            lambda c: differences.differences(c, one, other, abstentions=abstentions, limit=limit),
         )
 
     def sql(self, query: str) -> Listing[tuple[Any, ...]]:
@@ -175,7 +196,7 @@ class Questions:
         return Listing(_distinct_names(next(started[0])), after_columns)
 
     def corpora(self) -> Listing[Corpus]:
-        return self._listing(Corpus._fields, documents.all_corpora)
+        return self._listing(Corpus._fields, corpora.all_corpora)
 
     def documents(self, corpus: str | None = None) -> Listing[StoredDocument]:
         """Every version of every document."""
@@ -187,8 +208,12 @@ class Questions:
         return self._listing(Run._fields, lambda c: runs.runs_in(c, chosen))
 
     def data(self) -> Listing[Dataset]:
-        """What has been loaded."""
-        return self._listing(Dataset._fields, datasets.all_datasets)
+        """The corpora and models that results rest on, with their licences."""
+        from wsddb.methods.compact.model import shipped_weights
+
+        return self._listing(
+            Dataset._fields, lambda c: [*datasets.all_datasets(c), shipped_weights()]
+        )
 
     def corrections(
         self, corpus: str | None = None, *, disputed: bool = False
@@ -201,7 +226,7 @@ class Questions:
 
     def _corpus_id(self, corpus: str | None) -> int | None:
         with self._store.reading() as connection:
-            return None if corpus is None else documents.corpus_id(connection, corpus)
+            return None if corpus is None else corpora.find_corpus(connection, corpus).id
 
 
 def _distinct_names(columns: list[str]) -> list[str]:

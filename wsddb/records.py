@@ -1,12 +1,13 @@
 """What wsddb hands back. A field's name is also its column's in CSV and JSON Lines."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from wsddb.errors import InputError, missing_extra
+from wsddb.filters import Where
 
 if TYPE_CHECKING:
     import pandas
@@ -34,13 +35,14 @@ class Listing(Generic[Row]):
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
-    """Which stored words a question is about. By default, each document's latest run."""
+    """Which stored words a question is about. By default, all that count."""
 
     corpus: str | None = None
     run: int | None = None
     document: str | None = None
-    where: Mapping[str, str] = field(default_factory=dict)  # metadata
+    where: Where = ()  # metadata and sections
     min_confidence: float | None = None
+    uncorrected: bool = False  # what the method said, without corrections and rules
 
     def __post_init__(self) -> None:
         if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
@@ -64,13 +66,15 @@ class Word(NamedTuple):
     sentence_number: int
     instance_id: str | None
     alternatives: str | None  # the next best sense keys, if more than the top one was asked for
+    sense: str | None  # as in "bank.n.02"
+    decided_by: str  # "method", "learned", "rule" or "correction"
 
 
 class Sense(NamedTuple):
     sense: str  # as in "bank.n.02"
     sense_key: str
     synset: str
-    offset: str
+    offset: str | None
     supersense: str
     synonyms: str
     gloss: str
@@ -150,6 +154,7 @@ class Explanation:
     sentence: str
     candidates: Sequence[Candidate]
     picture: str | None  # for `graph`, the word's part of the DAG as SVG
+    remarks: Sequence[str] = ()  # such as who overruled the method
 
 
 class Run(NamedTuple):
@@ -180,6 +185,8 @@ class Corpus(NamedTuple):
     runs: int
     owner: str
     created_at: datetime
+    method: str
+    parameters: str  # JSON
 
 
 class StoredDocument(NamedTuple):
@@ -192,23 +199,26 @@ class StoredDocument(NamedTuple):
     metadata: str  # JSON
     owner: str
     added_at: datetime
+    tokens: int
+    removed: bool  # its file no longer has it
 
 
 class Dataset(NamedTuple):
     name: str
     version: str
     details: str
-    loaded_by: str
-    loaded_at: datetime
+    loaded_by: str | None
+    loaded_at: datetime | None
+    licence: str
 
 
 class Doubt(NamedTuple):
-    """A row of the CSV on which corrections are made."""
+    """A row of the sheet on which corrections are made."""
 
     text: str
     sentence: str
-    sense: str
-    gloss: str
+    sense: str | None
+    gloss: str | None
     confidence: float | None
     correction: str
     note: str
@@ -217,6 +227,70 @@ class Doubt(NamedTuple):
     start: int
     run: int
     document_id: int
+    corpus: str
+    decided_by: str
+    sheet: int  # the latest correction when the sheet was made
+    sample: str | None  # names the random sample, if the row was drawn for one
+
+
+class Suspect(NamedTuple):
+    """A word that probably holds errors."""
+
+    word: str
+    pos: str
+    occurrences: int
+    likely_errors: int
+    doubt: float  # 1 less the mean confidence
+    poor_fit: float  # the mean probability that no sense of it is meant
+    times_commoner: float | None  # than in general text
+    sense: str | None  # the commonest, or why there is none
+    gloss: str | None
+
+
+class Rule(NamedTuple):
+    id: int
+    corpus: str
+    kind: str  # "rule" or "learned"
+    word: str
+    says: str
+    words: int  # that it decides now
+    author: str
+    made_at: datetime
+
+
+class OwnSense(NamedTuple):
+    sense: str
+    sense_key: str
+    synset: str
+    kind_of: str
+    gloss: str
+    owner: str
+    made_at: datetime
+
+
+class Relabelling(NamedTuple):
+    """Uses of a word that have one label now, and would have another or the same."""
+
+    before: str
+    after: str
+    occurrences: int
+    gloss: str | None  # of the one after
+    example: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What learning a word does. The accuracies are percentages, each line left out in turn."""
+
+    word: str
+    corpus: str
+    lines: int  # corrected or confirmed
+    accuracy_before: float
+    accuracy_after: float
+    uses: int  # that it decides
+    changed: int
+    changes: Listing[Relabelling]
+    rule: int | None  # its id, once it is applied
 
 
 class Correction(NamedTuple):
@@ -230,6 +304,9 @@ class Correction(NamedTuple):
     made_at: datetime
     note: str | None
     superseded: bool
+    sense: str | None
+    reason: str | None  # "name" or "none"
+    end: int
 
 
 class Accuracy(NamedTuple):
@@ -247,6 +324,18 @@ class Accuracy(NamedTuple):
     top_two: float
     supersense: float
     calibration_error: float | None
+
+
+class Claim(NamedTuple):
+    """A word's accuracy on a random sample, as percentages with the 95% interval."""
+
+    word: str
+    system: str
+    lines: int
+    right: int
+    accuracy: float
+    low: float
+    high: float
 
 
 class Finding(NamedTuple):

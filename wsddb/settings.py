@@ -1,8 +1,9 @@
 """The methods that a user can ask for, each with its parameters."""
 
-import dataclasses
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import Field, asdict, dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, ClassVar
 
 from wsddb import relations
@@ -12,9 +13,18 @@ DEEPEST_SEARCH = 6
 LARGEST_SEGMENT = 3000
 
 
+def parameter(
+    default: Any, help: str, metavar: str = "N", limits: tuple[int, int] | None = None
+) -> Any:
+    """All that is said of a parameter anywhere. The command line makes its option from this."""
+    return field(default=default, metadata={"help": help, "metavar": metavar, "limits": limits})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Method:
     name: ClassVar[str]
+    models: ClassVar[tuple[str, ...]] = ("lexicon", "tagger", "usage")  # the stored ones it uses
+    part_characters: ClassVar[int] = 400_000  # analysed at once, which bounds the memory
     trained: ClassVar[bool] = False  # on SemCor, and so able to give confidences
 
     targets: Sequence[str] = ()  # only these words, if any are given
@@ -23,14 +33,43 @@ class Method:
         given = [self.targets] if isinstance(self.targets, str) else self.targets
         targets = {"_".join(target.lower().split()) for target in given}
         object.__setattr__(self, "targets", tuple(sorted(targets)))
+        for each in own_parameters(type(self)):
+            value, (low, high) = getattr(self, each.name), each.metadata["limits"] or (None, None)
+            if low is not None and value is not None and not low <= value <= high:
+                raise InputError(f"{each.name} must be from {low} to {high:,}, not {value}.")
 
     def parameters(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        return asdict(self)
 
-    def _check(self, parameter: str, low: int, high: int) -> None:
-        value = getattr(self, parameter)
-        if value is not None and not low <= value <= high:
-            raise InputError(f"{parameter} must be from {low} to {high:,}, not {value}.")
+    def stored_parameters(self) -> str:
+        return json.dumps(self.parameters(), sort_keys=True)
+
+    def changed(self, **parameters: Any) -> "Method":
+        for name in parameters.keys() - self.parameters().keys():
+            takers = [each for each, kind in METHODS.items() if name in kind().parameters()]
+            owner = f"a parameter of {' and '.join(takers)}, not" if takers else "no parameter"
+            raise InputError(f"'{name}' is {owner} of {self.name}.")
+        return replace(self, **parameters)
+
+
+def own_parameters(kind: type[Method]) -> list[Field[Any]]:
+    return [each for each in fields(kind) if each.metadata]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compact(Method):
+    """A small encoder that chooses part of speech, phrase, name and sense in one decision."""
+
+    name = "compact"
+    part_characters = 100_000
+    trained = True
+
+    weights: str | None = parameter(None, "a folder of weights that you trained.", "FOLDER")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.weights is not None:  # a run may be resumed from another folder
+            object.__setattr__(self, "weights", str(Path(self.weights).expanduser().absolute()))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,17 +85,22 @@ class Graph(Method):
 
     name = "graph"
 
-    depth: int = 3  # links searched from a parent to a child
-    relations: Sequence[str] = relations.KINDS
-    levels: int | None = None  # the last level of the DAG
-    segment: int = 1000  # at most this many nouns make one DAG
-    paragraphs: bool = False  # no score crosses a paragraph boundary
+    depth: int = parameter(3, "links searched, 3 by default.", limits=(1, DEEPEST_SEARCH))
+    relations: Sequence[str] = parameter(
+        relations.KINDS, "only these relation types, such as hypernym,antonym.", "LIST"
+    )
+    levels: int | None = parameter(
+        None, "cut the DAG off after this level.", limits=(0, LARGEST_SEGMENT)
+    )
+    segment: int = parameter(
+        1000, "most nouns in one DAG, 1000 by default.", limits=(2, LARGEST_SEGMENT)
+    )
+    paragraphs: bool = parameter(False, "no score crosses a paragraph boundary.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check("depth", 1, DEEPEST_SEARCH)
-        self._check("levels", 0, LARGEST_SEGMENT)
-        self._check("segment", 2, LARGEST_SEGMENT)
+        if isinstance(self.relations, str):
+            object.__setattr__(self, "relations", self.relations.replace(",", " ").split())
         relations.mask(self.relations)
         object.__setattr__(self, "relations", tuple(self.relations))
 
@@ -66,13 +110,15 @@ class Lesk(Method):
     """Pal, Munshi and Saha's simplified Lesk behind a part-of-speech filter."""
 
     name = "lesk"
+    models = (*Method.models, "glosses")
 
-    filter: bool = True  # only senses of the tagged part of speech compete
-    window: int | None = None  # classic Lesk, over this many words with the target in the middle
+    filter: bool = parameter(True, "all parts of speech compete.")  # its option is --no-filter
+    window: int | None = parameter(
+        None, "the classic form, over a window of N words.", limits=(3, 21)
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check("window", 3, 21)
         if self.window and self.window % 2 == 0:
             raise InputError("window must be odd, since the target is in its middle.")
 
@@ -82,22 +128,14 @@ class Ranker(Method):
     """One learned model over sense frequencies, collocations, glosses and links."""
 
     name = "ranker"
+    models = (*Method.models, "ranker")
     trained = True
-
-
-@dataclass(frozen=True, kw_only=True)
-class Neural(Method):
-    """The ranker with signals from a pretrained encoder."""
-
-    name = "neural"
-    trained = True
-
-    encoder: str | None = None  # a Hub name or a folder; by default the database's own
 
 
 METHODS: dict[str, type[Method]] = {
-    kind.name: kind for kind in (Ranker, Neural, Lesk, Graph, First)
+    kind.name: kind for kind in (Compact, Ranker, Lesk, Graph, First)
 }
+DEFAULT_METHOD = Compact()
 
 
 def method_named(method: str | Method, **parameters: Any) -> Method:
@@ -105,18 +143,21 @@ def method_named(method: str | Method, **parameters: Any) -> Method:
         return method
     if method not in METHODS:
         raise InputError(f"There is no method '{method}'. Choose from: {', '.join(METHODS)}.")
-    for parameter in parameters:
-        takers = [name for name, kind in METHODS.items() if parameter in kind().parameters()]
-        if method not in takers:
-            raise InputError(
-                f"'{parameter}' is a parameter of {' and '.join(takers)}, not of {method}."
-            )
-    return METHODS[method](**parameters)
+    return METHODS[method]().changed(**parameters)
+
+
+def stored_method(name: str, parameters: str) -> Method:
+    return method_named(name, **json.loads(parameters))
+
+
+def gives_confidences(method: str) -> bool:
+    """A stored run may be by `neural`, which gave them."""
+    return method not in METHODS or METHODS[method].trained
 
 
 def require_confidences(method: str) -> None:
     """A threshold would silently drop every word of a method that has none."""
-    if not METHODS[method].trained:
+    if not gives_confidences(method):
         raise InputError(
-            f"{method} gives no confidences to set a threshold on. Use a run of ranker."
+            f"{method} gives no confidences to set a threshold on. Use a run of compact or ranker."
         )

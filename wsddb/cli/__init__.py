@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from wsddb.cli import asking, managing, running
+from wsddb.cli import asking, managing, running, teaching
 from wsddb.cli.arguments import Commands, refuse_stray_url
 from wsddb.cli.output import say
 from wsddb.collector import collect_rarely
@@ -24,9 +24,17 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _panel, _commands in {
-    "Disambiguate": (running.run, running.report, running.resume, running.explain),
+    "Disambiguate": (running.run, running.report, running.resume, running.adopt, running.explain),
     "Ask": (asking.lookup, asking.senses, asking.find, asking.keyness, asking.diff, asking.sql),
-    "Check and correct": (running.eval, running.papers, managing.review, managing.correct),
+    "Correct and teach": (
+        teaching.review,
+        teaching.correct,
+        teaching.rule,
+        teaching.define,
+        teaching.learn,
+        teaching.allow,
+    ),
+    "Check": (running.eval, running.papers),
     "Manage": (managing.load, managing.list_, managing.delete, managing.grant, managing.copy),
 }.items():
     for _command in _commands:
@@ -56,7 +64,7 @@ def execute(arguments: list[str]) -> int:
         # Windows, also in texts, queries and sense keys.
         app(arguments, "wsddb")
     except WsddbError as error:
-        for line in str(error).split("\n"):
+        for line in f"{error} {error.advice}".rstrip().split("\n"):
             say(f"wsddb: {line}")
         return 1
     except SystemExit as ended:

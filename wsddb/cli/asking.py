@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from wsddb.cli import options as o
 from wsddb.cli.output import opened, show
@@ -27,8 +27,9 @@ def lookup(
         show(database.lookup(word), format, ["sense", "sense_key", "offset", "synset", "gloss"])
 
 
+@o.scoped()
 def senses(
-    context: Context,
+    scope: Scope,
     word: Annotated[str | None, Argument(help=f"{_SENSE} By default, all.")] = None,
     by: Annotated[
         str | None, Option(metavar="GROUP", help="Count by 'document', 'corpus' or a metadata key.")
@@ -38,11 +39,6 @@ def senses(
     limit: o.Limit = None,
     format: o.Format = "table",
     output: o.Output = None,
-    corpus: o.InCorpus = None,
-    run: o.InRun = None,
-    document: o.InDocument = None,
-    where: o.Where = None,
-    min_confidence: o.MinConfidence = None,
     db: o.Db = None,
 ) -> None:
     """Count which senses occur, how often and where.
@@ -50,9 +46,7 @@ def senses(
     Example: wsddb senses line --by author
     """
     with opened(db) as database:
-        counts = database.senses(
-            word, o.chosen_scope(context.params), by=by, synonyms=synonyms, kinds=kinds, limit=limit
-        )
+        counts = database.senses(word, scope, by=by, synonyms=synonyms, kinds=kinds, limit=limit)
         show(
             counts,
             format,
@@ -60,19 +54,15 @@ def senses(
         )
 
 
+@o.scoped()
 def find(
-    context: Context,
+    scope: Scope,
     sense: Annotated[str, Argument(help=_SENSE)],
     synonyms: o.Synonyms = False,
     kinds: o.Kinds = False,
     limit: o.Limit = None,
     format: o.Format = "table",
     output: o.Output = None,
-    corpus: o.InCorpus = None,
-    run: o.InRun = None,
-    document: o.InDocument = None,
-    where: o.Where = None,
-    min_confidence: o.MinConfidence = None,
     db: o.Db = None,
 ) -> None:
     """Show concordance lines for a sense, its synonyms, or any kind of it.
@@ -80,14 +70,13 @@ def find(
     Example: wsddb find animal.n.01 --kinds
     """
     with opened(db) as database:
-        lines = database.find(
-            sense, o.chosen_scope(context.params), synonyms=synonyms, kinds=kinds, limit=limit
-        )
+        lines = database.find(sense, scope, synonyms=synonyms, kinds=kinds, limit=limit)
         show(lines, format, ["document", "start", "sense", "left", "text", "right"])
 
 
+@o.scoped(without="run document")
 def keyness(
-    context: Context,
+    scope: Scope,
     focus: Annotated[str, Argument(help="A corpus, or the documents with KEY=VALUE.")],
     reference: Annotated[str, Argument(help="Another, to compare with.")],
     supersenses: Annotated[
@@ -96,21 +85,18 @@ def keyness(
     limit: o.Limit = None,
     format: o.Format = "table",
     output: o.Output = None,
-    corpus: o.InCorpus = None,
-    min_confidence: o.MinConfidence = None,
     db: o.Db = None,
 ) -> None:
     """Show the concepts that mark one corpus or group of documents out from another.
 
     Example: wsddb keyness author=Melville author=Austen
     """
-    shared = o.chosen_scope(context.params)
 
     def side(name: str) -> Scope:
         return (
-            replace(shared, where=o.metadata_filter([name]))
+            replace(scope, where=[*scope.where, name])
             if "=" in name
-            else replace(shared, corpus=name)
+            else replace(scope, corpus=name)
         )
 
     with opened(db) as database:

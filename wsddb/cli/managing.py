@@ -1,37 +1,29 @@
-"""Commands that set up, list, correct, share and delete."""
+"""Commands that set up, list, share and delete."""
 
-import sys
 from typing import Annotated, Literal
 
-import typer
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from wsddb.cli import options as o
-from wsddb.cli.output import opened, progress, show
+from wsddb.cli.output import confirm, opened, progress, show
 from wsddb.errors import InputError
-from wsddb.reports.listings import printable
 
 
 def load(
     source: o.Source = None,
-    neural: Annotated[
-        bool, Option("--neural", help="Also build the sense vectors for the neural method.")
-    ] = False,
-    encoder: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Build them with this Hub model or folder, or 'small'."),
-    ] = None,
     db: o.Db = None,
 ) -> None:
     """Create or upgrade a database, and load WordNet, Brown and the models into it."""
     with opened(db) as database:
-        changed = database.load(source, neural=encoder or neural)
+        changed = database.load(source)
         progress.note(f"{database.location} {'is ready' if changed else 'was already loaded'}.")
 
 
 def list_(
     what: Annotated[
-        Literal["runs", "corpora", "documents", "data", "corrections", "disputes"],
+        Literal[
+            "runs", "corpora", "documents", "data", "corrections", "disputes", "rules", "senses"
+        ],
         Argument(help="What to list."),
     ] = "runs",
     corpus: Annotated[str | None, Option(metavar="NAME", help="Only this corpus.")] = None,
@@ -40,7 +32,7 @@ def list_(
     output: o.Output = None,
     db: o.Db = None,
 ) -> None:
-    """List the runs, corpora, documents, loaded data or corrections, and who made them.
+    """List the runs, corpora, documents, data, corrections, rules or own senses, and who made them.
 
     Example: wsddb list documents --corpus novels
     """
@@ -49,77 +41,35 @@ def list_(
             columns = "id corpus method status documents documents_done words owner started_at"
             show(database.runs(corpus), format, columns.split(), limit)
         elif what == "documents":
-            columns = "corpus name version characters english owner added_at metadata"
+            columns = "corpus name version tokens english owner added_at metadata"
             show(database.documents(corpus), format, columns.split(), limit)
-        elif what in {"corpora", "data"}:
-            show(database.data() if what == "data" else database.corpora(), format, limit=limit)
+        elif what == "corpora":
+            columns = "name documents runs method owner created_at"
+            show(database.corpora(), format, columns.split(), limit)
+        elif what == "data":
+            show(database.data(), format, ["name", "version", "licence", "details"], limit)
+        elif what in {"rules", "senses"}:
+            show(
+                database.rules(corpus) if what == "rules" else database.own_senses(),
+                format,
+                limit=limit,
+            )
         else:
-            show(database.corrections(corpus, disputed=what == "disputes"), format, limit=limit)
-
-
-def review(
-    context: Context,
-    limit: Annotated[
-        int, Option("--limit", "-n", min=1, max=2**31 - 1, metavar="N", help="How many words.")
-    ] = 100,
-    format: o.Format = "csv",
-    output: o.Output = None,
-    corpus: o.InCorpus = None,
-    run: o.InRun = None,
-    document: o.InDocument = None,
-    where: o.Where = None,
-    db: o.Db = None,
-) -> None:
-    """Write the least confident words as a sheet to correct in a spreadsheet.
-
-    Example: wsddb review --output doubts.xlsx
-
-    Fill in its 'correction' column, then run: wsddb correct --file doubts.xlsx
-    """
-    with opened(db) as database:
-        doubts = database.review(o.chosen_scope(context.params), limit=limit)
-        show(doubts, format, ["document", "start", "sense", "confidence", "sentence"])
-
-
-def correct(
-    document: Annotated[str | None, Argument(help="The document's name.")] = None,
-    word: Annotated[
-        str | None, Argument(help="The word's offset or, if it occurs once, the word.")
-    ] = None,
-    sense: Annotated[
-        str | None,
-        Argument(help="As in bank.n.02; a key, offset or sense number; 'ok'; or 'none'."),
-    ] = None,
-    file: Annotated[
-        str | None, Option(metavar="SHEET", help="An edited CSV or XLSX file from wsddb review.")
-    ] = None,
-    note: Annotated[str | None, Option(help="Why.")] = None,
-    corpus: Annotated[
-        str | None, Option(metavar="NAME", help="Needed if several corpora have the document.")
-    ] = None,
-    db: o.Db = None,
-) -> None:
-    """Record the right sense of a word. What the method said is kept.
-
-    Example: wsddb correct notes.txt 4 bank.n.01
-    """
-    with opened(db) as database:
-        if file and not document:
-            progress.note(f"New corrections stored: {database.correct_from(file):,}.")
-        elif document and word and sense and not file:
-            database.correct(document, o.word_or_offset(word), sense, corpus=corpus, note=note)
-            progress.note("The correction is stored.")
-        else:
-            raise InputError("Give either DOCUMENT WORD SENSE or --file.")
+            columns = "corpus document start text sense reason author made_at note superseded"
+            found = database.corrections(corpus, disputed=what == "disputes")
+            show(found, format, columns.split(), limit)
 
 
 def delete(
-    what: Annotated[Literal["run", "corpus"], Argument(help="What to delete.")],
-    name: Annotated[str, Argument(help="The run's id or the corpus's name.")],
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    what: Annotated[Literal["run", "document", "corpus", "rule"], Argument(help="What to delete.")],
+    name: Annotated[str, Argument(help="Its name, or the id of a run or rule.")],
+    corpus: Annotated[
+        str | None, Option(metavar="NAME", help="Needed if several corpora have the document.")
+    ] = None,
+    yes: o.Yes = False,
     db: o.Db = None,
 ) -> None:
-    """Delete a run, or a corpus with its documents, runs and corrections.
+    """Delete a run, a document or a corpus, or undo a rule.
 
     Example: wsddb delete run 3
     """
@@ -127,33 +77,23 @@ def delete(
         if what == "corpus":
             runs = sum(1 for _ in database.runs(name))
             corrections = sum(1 for _ in database.corrections(name))
-            _confirm(
-                f"the corpus '{name}', its documents, {runs:,} runs and {corrections:,} "
-                "corrections",
-                yes,
-            )
+            contents = f"its documents, {runs:,} runs and {corrections:,} corrections"
+            confirm(f"Delete the corpus '{name}', {contents}?", yes)
             database.delete_corpus(name)
-        elif isinstance(id := o.word_or_offset(name), int):
-            run = database.get_run(id)
-            _confirm(
-                f"{run.owner}'s run {run.id} ({run.method}, corpus {run.corpus}, "
-                f"{run.words:,} words)",
-                yes,
-            )
-            database.delete_run(run)
+        elif what == "document":
+            confirm(f"Delete '{name}', with all its results and corrections?", yes)
+            database.delete_document(name, corpus)
+        elif not isinstance(id := o.word_or_offset(name), int):
+            raise InputError(f"A {what}'s id is a number, not '{name}'. See: wsddb list {what}s")
+        elif what == "rule":
+            confirm(f"Undo rule {id}?", yes)
+            database.delete_rule(id)
         else:
-            raise InputError(f"A run's id is a number, not '{name}'. See: wsddb list runs")
+            run = database.get_run(id)
+            contents = f"{run.method}, corpus {run.corpus}, {run.words:,} words"
+            confirm(f"Delete {run.owner}'s run {run.id} ({contents})?", yes)
+            database.delete_run(run)
     progress.note(f"Deleted the {what}.")
-
-
-def _confirm(what: str, yes: bool) -> None:
-    if yes:
-        return
-    try:
-        typer.confirm(printable(f"Delete {what}?"), abort=True, err=True)
-    except typer.Abort:
-        hint = "" if sys.stdin.isatty() else " To delete without being asked, add --yes."
-        raise InputError(f"Nothing was deleted.{hint}") from None
 
 
 def grant(

@@ -2,14 +2,18 @@
 
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
+import typer
+
 import wsddb
 from wsddb.cli import destination
+from wsddb.errors import InputError
 from wsddb.records import Listing
 from wsddb.reports import listings
 
@@ -43,32 +47,37 @@ class _Bar(_Log):
 
     def __init__(self) -> None:
         self._bar: Any = None
+        self._lock = threading.RLock()  # a wait is reported from another thread
 
     def step(self, description: str, done: int = 0, total: int | None = None) -> None:
         from tqdm import tqdm
 
-        if self._bar is None or self._bar.desc != description:
-            self.stop()
-            layout = "{desc} {percentage:3.0f}% |{bar}| {remaining} left" if total else "{desc}..."
-            delay = 0.5 if total else 0
-            self._bar = tqdm(
-                desc=description,
-                total=total,
-                leave=False,
-                bar_format=layout,
-                delay=delay,
-                initial=done,
-            )
-        self._bar.update(done - self._bar.n)
+        with self._lock:
+            if self._bar is None or self._bar.desc != description:
+                self.stop()
+                layout = (
+                    "{desc} {percentage:3.0f}% |{bar}| {remaining} left" if total else "{desc}..."
+                )
+                delay = 0.5 if total else 0
+                self._bar = tqdm(
+                    desc=description,
+                    total=total,
+                    leave=False,
+                    bar_format=layout,
+                    delay=delay,
+                    initial=done,
+                )
+            self._bar.update(done - self._bar.n)
 
     def note(self, message: str) -> None:
         self.stop()
         say(message)
 
     def stop(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
-            self._bar = None
+        with self._lock:
+            if self._bar is not None:
+                self._bar.close()
+                self._bar = None
 
 
 progress = _Bar() if sys.stderr.isatty() else _Log()
@@ -82,6 +91,17 @@ def opened(db: str | None) -> Iterator[wsddb.Database]:
             yield database
     finally:
         progress.stop()
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    progress.stop()
+    try:
+        typer.confirm(listings.printable(question), abort=True, err=True)
+    except typer.Abort:
+        hint = "" if sys.stdin.isatty() else "To go on without being asked, add --yes."
+        raise InputError("Nothing was changed.", hint) from None
 
 
 def write(pieces: Iterable[str]) -> None:

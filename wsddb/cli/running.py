@@ -5,25 +5,26 @@ import textwrap
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from wsddb.cli import options as o
 from wsddb.cli.destination import refuse_to_overwrite
 from wsddb.cli.output import opened, progress, show, write
-from wsddb.database import DEFAULT_METHOD, Database
+from wsddb.database import Database
 from wsddb.documents import Document
 from wsddb.errors import InputError, SkippedFilesError
 from wsddb.formats.reading import FORMATS, Reading
 from wsddb.records import Candidate, Listing, Run, Scope
 from wsddb.reports.listings import printable
-from wsddb.settings import METHODS, require_confidences
+from wsddb.settings import DEFAULT_METHOD, gives_confidences, require_confidences
 
 _SHORT_TEXT = 200  # words
 _READING = "Reading files"
 
 
+@o.with_method
 def run(
-    context: Context,
+    choice: o.MethodChoice,
     paths: Annotated[
         list[str] | None, Argument(help="Files and folders, or - for standard input.")
     ] = None,
@@ -32,7 +33,7 @@ def run(
         str | None, Option(metavar="NAME", help="The corpus to add to. By default, your own.")
     ] = None,
     new: Annotated[
-        bool, Option("--new", help="Skip documents that this method has done before.")
+        bool, Option("--new", help="Only documents that searches would lack or have stale.")
     ] = False,
     target: Annotated[
         list[str] | None,
@@ -47,15 +48,6 @@ def run(
         float | None,
         Option(metavar="P", help="Show only senses with at least this confidence. All are stored."),
     ] = None,
-    method: o.MethodName = DEFAULT_METHOD,
-    depth: o.Depth = None,
-    relations: o.Relations = None,
-    levels: o.Levels = None,
-    segment: o.Segment = None,
-    paragraphs: o.Paragraphs = False,
-    no_filter: o.NoFilter = False,
-    window: o.Window = None,
-    encoder: o.EncoderName = None,
     input_format: Annotated[
         str | None,
         Option(
@@ -123,9 +115,7 @@ def run(
 
     Example: wsddb run novels/ --corpus novels --metadata novels.csv
     """
-    chosen, scope = o.chosen_method(context.params), Scope(min_confidence=min_confidence)
-    if min_confidence is not None:
-        require_confidences(method)
+    scope = Scope(min_confidence=min_confidence)
     reading = Reading(
         format=input_format,
         encoding=encoding,
@@ -145,6 +135,10 @@ def run(
     if not sources:
         raise InputError('Give files, folders, - for standard input, or --text "...".')
     with opened(db) as database:
+        usual = DEFAULT_METHOD if choice.name else database.method_of(corpus)
+        chosen = choice.or_else(usual).changed(targets=target or ())
+        if min_confidence is not None:
+            require_confidences(chosen.name)
         try:
             stored = database.run(
                 sources,
@@ -162,8 +156,9 @@ def run(
         _report(database, stored, scope, format, top)
 
 
+@o.scoped(without="corpus run")
 def report(
-    context: Context,
+    scope: Scope,
     run: Annotated[int | None, Argument(help="By default, your latest.")] = None,
     format: o.ReportFormat = None,
     output: o.Output = None,
@@ -171,9 +166,6 @@ def report(
     verdicts: Annotated[
         bool, Option("--verdicts", help="One sense for each word in each text.")
     ] = False,
-    document: o.InDocument = None,
-    where: o.Where = None,
-    min_confidence: o.MinConfidence = None,
     db: o.Db = None,
 ) -> None:
     """Print a stored run.
@@ -188,7 +180,7 @@ def report(
             progress.note(
                 f"Run {found.id} is unfinished. To finish it, run: wsddb resume {found.id}"
             )
-        _report(database, found, o.chosen_scope(context.params), format, top, verdicts)
+        _report(database, found, scope, format, top, verdicts)
 
 
 def resume(
@@ -200,6 +192,18 @@ def resume(
     """Finish an interrupted run. The files are not needed again."""
     with opened(db) as database:
         _summarise(database.resume(run, jobs=jobs, scheduler=scheduler))
+
+
+def adopt(
+    run: Annotated[int | None, Argument(help="By default, your latest.")] = None, db: o.Db = None
+) -> None:
+    """Make a run's method its corpus's, so that searches count it.
+
+    Example: wsddb adopt 7
+    """
+    with opened(db) as database:
+        found = database.adopt(run)
+    progress.note(f"The corpus '{found.corpus}' now has the method {found.method}.")
 
 
 def _report(
@@ -219,8 +223,8 @@ def _report(
             words.columns,
             lambda: (w if w.gloss else w._replace(gloss=f"({w.reason})") for w in words),
         )
-        columns = ["document"] * (run.documents > 1) + ["start", "text", "lemma", "pos", "synset"]
-        columns += ["confidence" if METHODS[run.method].trained else "score"]
+        columns = ["document"] * (run.documents > 1) + ["start", "text", "sense", "synset"]
+        columns += ["confidence" if gives_confidences(run.method) else "score"]
         show(glossed, "table", columns + ["alternatives"] * (top > 1) + ["gloss"])
     else:
         _summarise(run)
@@ -236,8 +240,11 @@ def _summarise(run: Run) -> None:
         )
 
 
+@o.scoped(without="where min_confidence")
+@o.with_method
 def explain(
-    context: Context,
+    scope: Scope,
+    choice: o.MethodChoice,
     word: Annotated[str, Argument(help="A word, for its first occurrence, or a character offset.")],
     text: Annotated[
         str | None, Option("--text", "-t", help="Explain this text, without storing it.")
@@ -247,27 +254,21 @@ def explain(
     ] = None,
     format: o.Format = "table",
     output: o.Output = None,
-    run: Annotated[
-        int | None, Option(metavar="ID", help="By default your latest, or the document's.")
-    ] = None,
-    document: o.InDocument = None,
-    corpus: o.InCorpus = None,
-    method: Annotated[
-        str | None, Option("--method", "-m", metavar="NAME", help="The method for --text.")
-    ] = None,
     db: o.Db = None,
 ) -> None:
     """Show why a word got its sense: the candidates, their scores and the evidence.
 
     Example: wsddb explain bank --text "We sat on the bank of the river."
     """
-    if method and text is None:
+    if choice and text is None:
         raise InputError("A stored run keeps its own method. Choose it with --run, or give --text.")
     with opened(db) as database:
         if text is None:
-            found = database.explain(o.word_or_offset(word), o.chosen_scope(context.params))
+            found = database.explain(o.word_or_offset(word), scope)
         else:
-            found = database.explain_text(text, o.word_or_offset(word), method or DEFAULT_METHOD)
+            found = database.explain_text(
+                text, o.word_or_offset(word), choice.or_else(DEFAULT_METHOD)
+            )
     if picture:
         if found.picture is None:
             raise InputError("Only a word that graph placed below a root has a picture.")
@@ -276,13 +277,14 @@ def explain(
         show(Listing(Candidate._fields, lambda: found.candidates), format)
         return
     described = found.word
-    outcome = f"no sense ({described.reason})" if described.reason else found.candidates[0].sense
+    outcome = f"no sense ({described.reason})" if described.reason else str(described.sense)
     if described.confidence is not None:
         outcome += f", confidence {described.confidence}"
     lines = [
         f"{' '.join(described.text.split())} ({described.document}, offset "
         f"{described.start}), by {found.method}: {outcome}",
         textwrap.shorten(found.sentence, 400),
+        *found.remarks,
     ]
     for each in found.candidates:
         lines += ["", f"{each.score:<9g} {each.sense}: {each.gloss}"]
@@ -290,8 +292,9 @@ def explain(
     write(printable(line) + "\n" for line in lines)
 
 
+@o.with_method
 def eval(
-    context: Context,
+    choice: o.MethodChoice,
     gold: Annotated[
         list[str] | None, Argument(help="*.data.xml files, or SemCor files and folders.")
     ] = None,
@@ -308,20 +311,15 @@ def eval(
     run: Annotated[
         int | None, Option(metavar="ID", help="Score this stored run instead of a method.")
     ] = None,
+    word: Annotated[
+        str | None,
+        Option("--word", metavar="WORD", help="This word's accuracy, from a judged sample of it."),
+    ] = None,
     thresholds: Annotated[
         bool, Option("--thresholds", help="Show precision against coverage, by confidence.")
     ] = False,
     format: o.Format = "table",
     output: o.Output = None,
-    method: o.MethodName = DEFAULT_METHOD,
-    depth: o.Depth = None,
-    relations: o.Relations = None,
-    levels: o.Levels = None,
-    segment: o.Segment = None,
-    paragraphs: o.Paragraphs = False,
-    no_filter: o.NoFilter = False,
-    window: o.Window = None,
-    encoder: o.EncoderName = None,
     db: o.Db = None,
 ) -> None:
     """Score a method or a stored run against gold senses, beside the first-sense baseline.
@@ -329,11 +327,18 @@ def eval(
     Example: wsddb eval ALL.data.xml --method lesk
     """
     refuse_to_overwrite(*gold or [], key)
-    if bool(gold) == corrections:
-        raise InputError("Give either gold files or --corrections.")
+    if bool(gold) == (corrections or bool(word)):
+        raise InputError("Give either gold files, --corrections or --word.")
+    if word and (choice or run is not None or thresholds):
+        raise InputError(
+            "--word scores the results that count, so it takes no method, run or thresholds."
+        )
     with opened(db) as database:
+        if word:
+            show(database.check_word(word, corpus), format)
+            return
         found = database.evaluate(
-            gold or None, o.chosen_method(context.params), run=run, key=key, corpus=corpus
+            gold or None, choice.or_else(DEFAULT_METHOD), run=run, key=key, corpus=corpus
         )
     show(found.thresholds if thresholds else found.accuracy, format)
 

@@ -26,6 +26,7 @@ _SQLITE_OPTIONS: dict[str, Any] = {
     "isolation_level": None,
     "check_same_thread": False,
 }
+_SHRINKABLE = "PRAGMA auto_vacuum = INCREMENTAL"
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "10", "fallback_application_name": "wsddb"}
 
 _engines: WeakSet[Engine] = WeakSet()
@@ -146,6 +147,8 @@ def _on_sqlite(
             connection.detach()  # so that no later work gets this connection
         if schema:  # settings that SQLite takes only outside a transaction
             driver.execute("PRAGMA page_size = 16384")
+            if not driver.execute("PRAGMA page_count").fetchone()[0]:
+                driver.execute(_SHRINKABLE)
             # Alembic rebuilds a table by dropping it, which would cascade to its children.
             driver.execute("PRAGMA foreign_keys = OFF")
             _patiently(driver, "PRAGMA journal_mode = WAL", progress)  # readers are never blocked
@@ -164,6 +167,18 @@ def _on_sqlite(
         if write:
             _patiently(driver, "COMMIT", progress)  # outside WAL mode, it waits for readers
             connection.commit()
+
+
+def shrink(engine: Engine, progress: Progress) -> None:
+    """Cut a SQLite file's free pages off. One from release 0.1.0 is first rewritten, once."""
+    with engine.connect() as connection:
+        driver = _driver(connection)
+        if driver.execute("PRAGMA auto_vacuum").fetchone()[0]:
+            _patiently(driver, "PRAGMA incremental_vacuum", progress)
+        else:
+            _patiently(driver, _SHRINKABLE, progress)
+            _patiently(driver, "VACUUM", progress)
+        _attempt(driver, "PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def require_unchanged(connection: Connection) -> None:

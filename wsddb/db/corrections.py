@@ -1,22 +1,22 @@
 """People's corrections, which are only ever added to."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, exists, func, select, tuple_
+from sqlalchemy import Connection, func, select, tuple_
 
-from wsddb.db import dialects
-from wsddb.db.runs import LARGEST_ID
+from wsddb.db import decisions, dialects, schema
+from wsddb.db.decisions import Label, same_text
+from wsddb.db.dialects import STREAMED, among
 from wsddb.db.schema import (
+    LONGEST_SPAN,
     corrected_words,
     correction_history,
     corrections,
     documents,
-    results,
-    sentences,
-    words,
+    standing_decisions,
 )
-from wsddb.db.words import STREAMED
 from wsddb.records import Correction
 
 
@@ -25,76 +25,86 @@ class Change(NamedTuple):
     start_char: int
     end_char: int
     text: str
-    sense_id: int | None
-    note: str | None
+    position: int
+    label: Label
+    note: str | None = None
+    sheet: int | None = None  # where it comes from a sheet that says how old it is
+    sample: str | None = None
 
 
-def _same_text(one: Any, other: Any) -> Any:
-    """Versions of a document that differ only in metadata share their corrections."""
-    return (
-        (one.c.path == other.c.path)
-        & (one.c.corpus_id == other.c.corpus_id)
-        & (one.c.text_id == other.c.text_id)
-    )
+class Stored(NamedTuple):
+    new: int
+    outdated: int  # rows of a sheet, where a later correction stands
 
 
-def add_corrections(connection: Connection, changes: Sequence[Change], user: str) -> int:
-    """Store those changes that do not repeat the user's last word on the matter; count them."""
-    k, version = corrections.c, documents.alias()
+def latest_correction(connection: Connection) -> int:
+    return connection.scalar(select(func.max(corrections.c.id))) or 0
+
+
+def add_corrections(
+    connection: Connection, changes: Sequence[Change], user: str, *, from_sheet: bool
+) -> Stored:
+    """Store those that say something new, and carry them out."""
+    d, k, version = documents.c, corrections.c, documents.alias()
+    chosen = among(connection, d.id, {each.document_id for each in changes})
+    for corpus in sorted(connection.scalars(select(d.corpus_id).where(chosen).distinct())):
+        decisions.lock_decisions(connection, corpus)
     query = (
-        select(documents.c.id, k.start_char, k.sense_id, k.note)
-        .join_from(documents, version, _same_text(documents, version))
+        select(d.id.label("document"), corrections)
+        .join_from(documents, version, same_text(documents, version))
         .join(corrections, k.document_id == version.c.id)
-        .where(
-            dialects.among(connection, documents.c.id, {each.document_id for each in changes}),
-            k.owner == user,
-        )
-        .order_by(k.id)
+        .where(chosen)
     )
-    latest = {row[:2]: row[2:] for row in connection.execute(query)}
-    new = [(*each, user) for each in changes if latest.get(each[:2]) != each[4:]]
-    dialects.insert_rows(connection, corrections, ", ".join([*Change._fields, "owner"]), new)
-    return len(new)
+    nearby = defaultdict(list)
+    for row in connection.execute(query):
+        nearby[row.document, row.start_char // LONGEST_SPAN].append(row)
+    new, outdated = [], 0
+    for change in changes:
+        block = change.start_char // LONGEST_SPAN
+        rows = (row for near in (-1, 0, 1) for row in nearby[change.document_id, block + near])
+        earlier = [
+            r for r in rows if r.start_char < change.end_char and r.end_char > change.start_char
+        ]
+        earlier.sort(key=lambda row: row.id)
+        if earlier and earlier[-1].owner == user and _says(earlier[-1], change):
+            continue
+        if from_sheet and _is_outdated(change, [row for row in earlier if row.owner == user]):
+            outdated += 1
+        else:
+            new.append((*change[:5], *change.label, *change[6:], user))
+    before = latest_correction(connection)
+    columns = [*Change._fields[:5], *Label._fields, *Change._fields[6:], "owner"]
+    dialects.insert_rows(connection, corrections, ", ".join(columns), new)
+    if new:
+        decisions.carry_out_corrections(connection, after=before)
+    return Stored(len(new), outdated)
 
 
-def least_confident(
-    connection: Connection, chosen: Select[int], limit: int
-) -> Select[*tuple[Any, ...]]:
-    """The words with a sense that nobody has corrected, least confident first."""
-    w, version = words.c, documents.alias()
-    corrected = exists().where(
-        _same_text(documents, version),
-        corrections.c.document_id == version.c.id,
-        corrections.c.start_char == w.start_char,
-    )
-    order = (w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
-    # Only so many of the least confident can have been corrected, so the rest need no look.
-    enough = limit + connection.execute(select(func.count()).select_from(corrections)).scalar_one()
-    doubtful = (
-        select(w.result_id, w.start_char)
-        .where(w.result_id.in_(chosen), (w.sense_id + 0).is_not(None))
-        .order_by(*order)
-        .limit(min(enough, LARGEST_ID))
-        .subquery()
-    )
-    same = (w.result_id == doubtful.c.result_id) & (w.start_char == doubtful.c.start_char)
-    return (
-        select(words, documents.c.name, results.c.run_id, results.c.document_id)
-        .add_columns(sentences.c.text.label("context"), sentences.c.start_char.label("offset"))
-        .select_from(doubtful.join(words, same).join(results).join(documents))
-        .join(
-            sentences, (sentences.c.result_id == w.result_id) & (sentences.c.number == w.sentence)
-        )
-        .where(~corrected)
-        .order_by(*order)
-        .limit(limit)
-    )
+def _says(row: Any, change: Change) -> bool:
+    said = (row.start_char, row.end_char, row.sense_id, row.reason, row.note)
+    same = said == (change.start_char, change.end_char, *change.label[2:], change.note)
+    return same and change.sample in {None, row.sample}
+
+
+def _is_outdated(change: Change, own: list[Any]) -> bool:
+    """The row was stored before, or its author has since corrected the word elsewhere."""
+    since = [row for row in own if row.id > (change.sheet or 0)]
+    elsewhere = change.sheet is not None and any(row.sheet != change.sheet for row in since)
+    return elsewhere or any(_says(row, change) for row in since)
+
+
+def standing_at(connection: Connection, result: int, start: int) -> tuple[str, str | None]:
+    """The author and the note of the correction that decides a word."""
+    k, s = corrections.c, standing_decisions.c
+    decides = select(s.correction_id).where(s.result_id == result, s.start_char == start)
+    author, note = connection.execute(select(k.owner, k.note).where(k.id.in_(decides))).one()
+    return author, note
 
 
 def history(connection: Connection, corpus: str | None, *, disputed: bool) -> Iterator[Correction]:
     h = correction_history.c
     query = select(h.corpus, h.document, h.start_char, h.text, h.sense_key, h.synset, h.author)
-    query = query.add_columns(h.made_at, h.note, h.superseded)
+    query = query.add_columns(h.made_at, h.note, h.superseded, h.sense, h.reason, h.end_char)
     if corpus is not None:
         query = query.where(h.corpus == corpus)
     if disputed:
@@ -121,3 +131,16 @@ def undisputed(connection: Connection, corpus: str | None) -> list[tuple[int, in
         (document, start, sense)
         for document, start, sense in connection.execute(query.order_by(k.id))
     ]
+
+
+def latest_sample(
+    connection: Connection, word: str, corpus: str | None
+) -> tuple[str | None, set[tuple[int, int]]]:
+    """The name of a word's last judged sample, and its lines as a result and a start."""
+    h, x = correction_history.c, schema.decisions.c
+    here = [] if corpus is None else [h.corpus == corpus]
+    named = select(h.sample).where(h.sample.startswith(f"{word}:", autoescape=True), *here)
+    name = connection.scalar(named.order_by(h.correction_id.desc()).limit(1))
+    judged = select(h.correction_id).where(h.sample == name, *here)
+    places = select(x.result_id, x.start_char).where(x.correction_id.in_(judged))
+    return name, set(connection.execute(places).tuples()) if name else set()

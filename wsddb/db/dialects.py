@@ -11,10 +11,12 @@ from sqlalchemy import (
     Connection,
     Engine,
     Integer,
+    Select,
     Table,
     any_,
     cast,
     func,
+    insert,
     literal,
     select,
     text,
@@ -24,10 +26,13 @@ from wsddb.db import schema
 from wsddb.errors import InputError
 
 # Advisory lock numbers; any that other programs are unlikely to use would do.
-SCHEMA_LOCK, DOCUMENTS_LOCK = 0x77736401, 0x77736402
+SCHEMA_LOCK, DOCUMENTS_LOCK, DECISIONS_LOCK = 0x77736401, 0x77736402, 0x77736403
 SCHEMA_WORK = "the lock for loads, copies and grants"
 
 AWAITED = "awaited"  # where a connection's `info` names the lock that it is asking for
+
+Query = Select[*tuple[Any, ...]]
+STREAMED: dict[str, Any] = {"yield_per": 2000}
 
 
 def is_sqlite(connection: Connection | Engine) -> bool:
@@ -69,6 +74,10 @@ def owns_database(connection: Connection) -> bool:
     )
 
 
+def acts_for(connection: Connection, owner: str) -> bool:
+    return owner == current_user(connection) or owns_database(connection)
+
+
 def table_names(connection: Connection) -> set[str]:
     if is_sqlite(connection):
         query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
@@ -89,19 +98,39 @@ def among(
     return column == any_(literal(list(values), ARRAY(column.type)))
 
 
+def pairs(connection: Connection, values: Iterable[tuple[int, int]]) -> Any:
+    """Pairs of numbers as a table to join, with the columns `first` and `second`."""
+    listed = sorted(values)
+    if is_sqlite(connection):
+        value = func.json_each(json.dumps(listed)).table_valued("value").c.value
+        first, second = (func.json_extract(value, f"$[{at}]") for at in range(2))
+        return select(first.label("first"), second.label("second")).subquery()
+    from sqlalchemy.dialects.postgresql import ARRAY
+
+    arrays = (literal([each[at] for each in listed], ARRAY(Integer)) for at in range(2))
+    return func.unnest(*arrays).table_valued("first", "second").render_derived()
+
+
 def insert_rows(
-    connection: Connection, table: Table, columns: str, rows: Iterable[Sequence[Any]]
+    connection: Connection,
+    table: Table,
+    columns: str,
+    rows: Iterable[Sequence[Any]],
+    *,
+    unless_there: bool = False,
 ) -> None:
     """Insert many rows by the driver's quickest way. `columns` is a list as SQL writes it."""
     driver: Any = connection.connection.dbapi_connection
-    cursor = driver.cursor()
+    cursor, conflict = driver.cursor(), "ON CONFLICT DO NOTHING" * unless_there
     if is_sqlite(connection):
         marks = ", ".join("?" * (columns.count(",") + 1))
-        cursor.executemany(f"INSERT INTO {table.name} ({columns}) VALUES ({marks})", rows)
+        cursor.executemany(
+            f"INSERT INTO {table.name} ({columns}) VALUES ({marks}) {conflict}", rows
+        )
         return
     # COPY is refused where row security applies, so such rows go by way of a temporary table.
     cursor.execute("SELECT row_security_active(%s::text)", [table.name])
-    (guarded,) = cursor.fetchone()
+    guarded = cursor.fetchone()[0] or unless_there
     target = "pg_temp.incoming" if guarded else table.name
     if guarded:
         cursor.execute(f"CREATE TABLE {target} AS SELECT {columns} FROM {table.name} LIMIT 0")
@@ -109,8 +138,17 @@ def insert_rows(
         for row in rows:
             copy.write_row(row)
     if guarded:
-        cursor.execute(f"INSERT INTO {table.name} ({columns}) SELECT * FROM {target}")
+        cursor.execute(f"INSERT INTO {table.name} ({columns}) SELECT * FROM {target} {conflict}")
         cursor.execute(f"DROP TABLE {target}")
+
+
+def insert_new(connection: Connection, table: Table) -> Any:
+    """An INSERT that passes over rows whose key is there already."""
+    if is_sqlite(connection):
+        return insert(table).prefix_with("OR IGNORE")
+    from sqlalchemy.dialects import postgresql  # slow to import, so not for SQLite
+
+    return postgresql.insert(table).on_conflict_do_nothing()
 
 
 def read_arrays(connection: Connection, model: str) -> Iterator[tuple[str, str, str, bytes]]:

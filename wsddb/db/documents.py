@@ -1,29 +1,30 @@
-"""Corpora, documents and their texts."""
+"""Stored documents, their texts and their metadata."""
 
 import hashlib
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import Connection, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from wsddb.db import dialects
-from wsddb.db.dialects import among, insert_rows
-from wsddb.db.schema import (
-    attributes,
-    corpora,
-    corrections,
-    current_results,
-    documents,
-    results,
-    runs,
-    texts,
-)
-from wsddb.documents import STDIN, Annotation, Document, Section, Token, file_name
+from wsddb.db.corpora import delete_documents, find_corpus, lock_documents
+from wsddb.db.dialects import among
+from wsddb.db.schema import attributes, corpora, documents, results, texts
+from wsddb.documents import Annotation, Document, Section, Token, file_name
 from wsddb.errors import InputError
-from wsddb.records import Corpus, StoredDocument
+from wsddb.records import StoredDocument
+
+
+class Version(NamedTuple):
+    id: int
+    corpus_id: int
+    corpus: str
+    path: str
+    name: str
 
 
 def digest(text: str) -> str:
@@ -31,116 +32,69 @@ def digest(text: str) -> str:
 
 
 def normal_path(name: str) -> str:
-    """So that "./novels/a.txt" is a version of "novels/a.txt" rather than a second document."""
-    return posixpath.normpath(file_name(name))
+    """So that "./novels/a.txt" and "novels\\a.txt" are both "novels/a.txt"."""
+    return posixpath.normpath(file_name(name).replace("\\", "/"))
 
 
-def _path(document: Document) -> str:
-    # One text that is piped in is no version of another.
-    piped, hash_sign, row = document.name.partition("#")
-    return (
-        f"-{digest(document.text)}{hash_sign}{row}"
-        if piped == STDIN
-        else normal_path(document.name)
+def location_of(file: str) -> str:
+    """A digest, since colleagues have no need to see the folders on each other's machines."""
+    return digest(file_name(str(Path(file).resolve())))[:20]
+
+
+def within(column: ColumnElement[str], file: str) -> ColumnElement[bool]:
+    """The file itself, or any document in it. "$" is the character after "#"."""
+    return (column == file) | (column > file + "#") & (column < file + "$")
+
+
+def named(connection: Connection, name: str, corpus: str | None) -> ColumnElement[bool]:
+    """The versions of a document however its path is written, or of all the documents in a file."""
+    d, name = documents.c, file_name(name)
+    here = [] if corpus is None else [d.corpus_id + 0 == find_corpus(connection, corpus).id]
+    file, hash_sign, row = name.partition("#")
+    ways = (
+        within(d.path, normal_path(name)) | (d.name == name),
+        d.id.in_(select(results.c.document_id).where(results.c.name == name)),
+        within(d.location, location_of(file) + hash_sign + row),
+    )
+    for way in ways:
+        if paths := set(connection.scalars(select(d.path).where(way, *here))):
+            return among(connection, d.path, paths) & (here[0] if here else True)
+    raise InputError(
+        f"There is no document '{name}'.", "To see them all, run: wsddb list documents"
     )
 
 
-def rows_beyond(connection: Connection, corpus: int, file: str, length: int) -> list[str]:
-    """The names of a file's numbered rows past `length` that still count."""
-    d, prefix = documents.c, normal_path(file) + "#"
-    query = (
-        select(d.path)
-        .join_from(documents, texts)
-        .join(current_results, current_results.c.document_id == d.id)
-        .where(
-            d.path >= prefix + "1",
-            d.path < prefix + ":",  # the character after "9"
-            d.corpus_id + 0 == corpus,
-            texts.c.characters > 0,
-        )
-    )
-    rows = (path.removeprefix(prefix) for path in connection.scalars(query.order_by(d.id)))
-    return [f"{file}#{row}" for row in rows if row.isdecimal() and int(row) > length]
+def versions_named(connection: Connection, name: str, corpus: str | None) -> list[Version]:
+    """Of one document, or of all in one file, in one corpus. The latest come last."""
+    d = documents.c
+    query = select(d.id, d.corpus_id, corpora.c.name, d.path, d.name).join(corpora)
+    query = query.where(named(connection, name, corpus)).order_by(d.version)
+    return list(map(Version._make, connection.execute(query)))
 
 
-def corpus_id(connection: Connection, name: str) -> int:
-    found = connection.scalar(select(corpora.c.id).where(corpora.c.name == name))
-    if found is None:
-        raise InputError(f"There is no corpus '{name}'. To see them all, run: wsddb list corpora")
-    return int(found)
+def require_one_corpus(versions: list[Version], name: str) -> None:
+    if len({each.corpus for each in versions}) > 1:
+        raise InputError(f"Several corpora have a document '{name}'.", "Add --corpus.")
 
 
-def ensure_corpus(connection: Connection, name: str, user: str) -> int:
-    """Like `add_documents`, this counts on the caller holding the documents lock."""
-    if not connection.scalar(select(exists().where(corpora.c.name == name))):
-        connection.execute(insert(corpora).values(name=name, owner=user))
-    return corpus_id(connection, name)
+def delete_named(connection: Connection, name: str, corpus: str | None) -> None:
+    versions = versions_named(connection, name, corpus)
+    require_one_corpus(versions, name)
+    lock_documents(connection, versions[0].corpus)
+    delete_documents(connection, f"'{name}'", named(connection, name, versions[0].corpus))
 
 
-def add_documents(
-    connection: Connection, corpus: int, batch: Sequence[Document], user: str
-) -> list[int]:
-    """The id of each document's version, storing those that are new."""
-    text_ids = _add_texts(connection, [document.text for document in batch], user)
-    names = [document.name for document in batch]
-    # A document that comes without metadata keeps what it had.
-    bare = [_path(document) for document in batch if document.metadata is None]
-    inherited = _latest_metadata(connection, corpus, bare)
-    wanted: list[tuple[str, int, str]] = []
-    details = {}
-    for document, text_id in zip(batch, text_ids, strict=True):
-        metadata = dict(document.metadata or inherited.get(_path(document), {}))
-        annotation = _encode(document)
-        described = orjson.dumps([metadata, annotation], option=orjson.OPT_SORT_KEYS)
-        wanted.append((document.name, text_id, hashlib.sha256(described).hexdigest()[:24]))
-        details[wanted[-1]] = (annotation, _path(document), metadata)
-
-    def versions() -> dict[Any, int]:
-        d = documents.c
-        query = select(d.name, d.text_id, d.fingerprint, d.id).where(
-            among(connection, d.name, names)
-        )
-        # "+ 0" keeps SQLite from scanning the whole corpus by its index for each batch.
-        return {
-            row[:3]: row.id for row in connection.execute(query.where(d.corpus_id + 0 == corpus))
-        }
-
-    known = versions()
-    if new := [version for version in details if version not in known]:
-        columns = "corpus_id, owner, name, text_id, fingerprint, annotation, path"
-        rows = ((corpus, user, *version, *details[version][:2]) for version in new)
-        insert_rows(connection, documents, columns, rows)
-        known = versions()
-        pairs = ((known[each], *pair) for each in new for pair in details[each][2].items())
-        insert_rows(connection, attributes, "document_id, key, value", pairs)
-    return [known[version] for version in wanted]
-
-
-def _add_texts(connection: Connection, contents: list[str], user: str) -> list[int]:
+def add_texts(connection: Connection, contents: list[str], user: str) -> list[int]:
     digests = list(map(digest, contents))
     query = select(texts.c.digest, texts.c.id).where(among(connection, texts.c.digest, digests))
     known = {row.digest: row.id for row in connection.execute(query)}
     new = {each: text for each, text in zip(digests, contents, strict=True) if each not in known}
     if new:
         rows = ((each, len(text), user, text) for each, text in new.items())
-        insert_rows(connection, texts, "digest, characters, owner, content", rows)
+        columns = "digest, characters, owner, content"
+        dialects.insert_rows(connection, texts, columns, rows, unless_there=True)
         known = {row.digest: row.id for row in connection.execute(query)}
     return [known[each] for each in digests]
-
-
-def _latest_metadata(
-    connection: Connection, corpus: int, paths: list[str]
-) -> dict[str, dict[str, str]]:
-    d = documents.c
-    described = select(d.path, d.id, results.c.id.label("result")).outerjoin_from(
-        documents, results
-    )
-    rows = connection.execute(
-        described.where(among(connection, d.path, paths), d.corpus_id + 0 == corpus)
-    )
-    latest = {row.path: row.id for row in sorted(rows, key=lambda row: (row.result or 0, row.id))}
-    found = metadata_of(connection, latest.values())
-    return {path: found[id] for path, id in latest.items()}
 
 
 def metadata_of(connection: Connection, ids: Iterable[int]) -> dict[int, dict[str, str]]:
@@ -151,11 +105,7 @@ def metadata_of(connection: Connection, ids: Iterable[int]) -> dict[int, dict[st
     return found
 
 
-def metadata_keys(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(attributes.c.key).distinct().order_by(attributes.c.key)))
-
-
-def _encode(document: Document) -> str | None:
+def encode_structure(document: Document) -> str | None:
     """What came with the text, as JSON."""
     described: dict[str, Any] = {}
     if annotation := document.annotation:
@@ -191,23 +141,13 @@ def documents_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, Doc
     }
 
 
-def all_corpora(connection: Connection) -> Iterator[Corpus]:
-    c = corpora.c
-    named = select(func.count(documents.c.path.distinct())).where(documents.c.corpus_id == c.id)
-    run = select(func.count()).where(runs.c.corpus_id == c.id)
-    query = select(c.name, named.scalar_subquery(), run.scalar_subquery(), c.owner, c.created_at)
-    return map(Corpus._make, connection.execute(query.order_by(c.name)))
-
-
 def all_documents(connection: Connection, corpus: int | None) -> Iterator[StoredDocument]:
     d = documents.c
-    version = func.row_number().over(partition_by=[d.corpus_id, d.path], order_by=d.id)
     judged = (results.c.document_id == d.id) & results.c.english.is_not(None)
     english = select(results.c.english).where(judged).limit(1).scalar_subquery()
     query = (
-        select(
-            d.id, corpora.c.name, d.name, version, texts.c.characters, english, d.owner, d.added_at
-        )
+        select(d.id, corpora.c.name, d.name, d.version, texts.c.characters, english)
+        .add_columns(d.owner, d.added_at, d.tokens, d.removed)
         .join_from(documents, corpora)
         .join_from(documents, texts)
         .where(*([] if corpus is None else [d.corpus_id == corpus]))
@@ -215,33 +155,7 @@ def all_documents(connection: Connection, corpus: int | None) -> Iterator[Stored
     )
     for rows in connection.execute(query.execution_options(yield_per=2000)).partitions():
         metadata = metadata_of(connection, (row.id for row in rows))
-        for *facts, owner, added in rows:
+        for row in rows:
             yield StoredDocument._make(
-                [*facts, orjson.dumps(metadata[facts[0]]).decode(), owner, added]
+                [*row[:6], orjson.dumps(metadata[row.id]).decode(), *row[6:]]
             )
-
-
-def delete_corpus(connection: Connection, name: str) -> None:
-    """Remove a corpus with all that is in it, provided that all of that is its owner's."""
-    dialects.lock(connection, dialects.DOCUMENTS_LOCK)
-    corpus = corpus_id(connection, name)
-    owner = connection.scalar(select(corpora.c.owner).where(corpora.c.id == corpus))
-    if owner != dialects.current_user(connection) and not dialects.owns_database(connection):
-        raise InputError(f"The corpus '{name}' is {owner}'s. Only they can delete it.")
-    inside = select(documents.c.id).where(documents.c.corpus_id == corpus)
-    contents = (
-        (corrections, corrections.c.document_id.in_(inside)),
-        (runs, runs.c.corpus_id == corpus),
-        (documents, documents.c.corpus_id == corpus),
-    )
-    for table, condition in contents:
-        others = select(table.c.owner).where(condition, table.c.owner != owner).distinct()
-        if names := sorted(connection.scalars(others)):
-            raise InputError(
-                f"The corpus '{name}' holds {table.name} by {', '.join(names)}, so it stays. "
-                "You can still delete your own runs."
-            )
-    for table, condition in contents:
-        connection.execute(delete(table).where(condition))
-    connection.execute(delete(corpora).where(corpora.c.id == corpus))
-    connection.execute(delete(texts).where(~exists().where(documents.c.text_id == texts.c.id)))

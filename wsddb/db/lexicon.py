@@ -16,6 +16,9 @@ class Bigrams(NamedTuple):
 def _rows(connection: Connection, table: Table) -> list[Any]:
     """The values repeat a great deal, and one object for each halves a load's memory."""
     query = select(table).order_by(*table.primary_key).execution_options(yield_per=20_000)
+    for column in table.c:
+        if column.name in {"id", "source_id", "target_id"}:  # no model knows users' own senses
+            query = query.where(column < schema.FIRST_OWN)
     shared: dict[Any, Any] = {}
     return [tuple(map(shared.setdefault, row, row)) for row in connection.execute(query)]
 

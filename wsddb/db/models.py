@@ -1,46 +1,41 @@
 """Stored models: dataclasses of arrays, stored without pickles."""
 
 import dataclasses
+import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, insert
 
 from wsddb.arrays import Array
 from wsddb.db import dialects
-from wsddb.db.schema import model_arrays
-from wsddb.errors import DataError
+from wsddb.db.datasets import FORMATS
+from wsddb.db.schema import model_arrays, models
 
 Model = TypeVar("Model")
 
 
-def stored_models(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(model_arrays.c.model).distinct()))
-
-
-def drop_model(connection: Connection, name: str) -> None:
-    connection.execute(delete(model_arrays).where(model_arrays.c.model == name))
-
-
-def write_model(connection: Connection, name: str, model: Any) -> None:
+def write_model(connection: Connection, kind: str, model: Any) -> None:
     """Store a dataclass whose fields are arrays, CSR matrices, lists of lines, or dataclasses."""
-    drop_model(connection, name)
-    for path, array in _flatten(model, ""):
-        row = (name, path, array.dtype.str, json.dumps(array.shape), array.tobytes())
+    connection.execute(delete(model_arrays).where(model_arrays.c.model == kind))
+    connection.execute(delete(models).where(models.c.kind == kind))
+    digest = hashlib.sha256()
+    for path, array in sorted(_flatten(model, ""), key=lambda each: each[0]):
+        row = (kind, path, array.dtype.str, json.dumps(array.shape), array.tobytes())
+        digest.update(row[-1])
         dialects.insert_rows(connection, model_arrays, "model, name, dtype, shape, data", [row])
+    connection.execute(insert(models).values((kind, FORMATS[kind], digest.hexdigest()[:16])))
 
 
-def read_model(connection: Connection, name: str, kind: type[Model]) -> Model:
+def read_model(connection: Connection, kind: str, shape: type[Model]) -> Model:
     arrays = {
-        path: np.frombuffer(data, dtype).reshape(json.loads(shape))
-        for path, dtype, shape, data in dialects.read_arrays(connection, name)
+        path: np.frombuffer(data, dtype).reshape(json.loads(dimensions))
+        for path, dtype, dimensions, data in dialects.read_arrays(connection, kind)
     }
-    if not arrays:
-        raise DataError(f"This database has no {name} model yet. Its owner must run: wsddb load")
-    model: Model = _assemble(kind, "", arrays)
+    model: Model = _assemble(shape, "", arrays)
     return model
 
 

@@ -11,8 +11,24 @@ _ON_DATABASE = {"reader": ["CONNECT"], "member": ["CONNECT", "TEMP"], "none": []
 
 # The database fills these in, so that nobody can backdate a row or jump the queue of ids.
 _AUTOMATIC = {"id", "created_at", "added_at", "started_at", "made_at"}
-_UPDATABLE = {"runs": "finished_at", "results": "word_count, sense_count, english"}
-_DELETABLE = "corpora, texts, documents, runs, corrections"  # the rest goes with these
+_UPDATABLE = {
+    "corpora": "method, parameters",
+    "documents": "version, removed, location",
+    "runs": "finished_at",
+    "results": "word_count, sense_count, english",
+}
+# The rest goes with these. A correction goes only with its document.
+_DELETABLE = (
+    "corpora, teachers, texts, documents, attributes, runs, adopted_runs, rules, decisions, fields"
+)
+_OWN_SENSES = "synsets, senses, relations"
+
+
+def granted(connection: Connection) -> dict[str, str]:
+    """The access that each role has been given. A migration's new tables need it given again."""
+    if dialects.is_sqlite(connection) or "runs" not in dialects.table_names(connection):
+        return {}
+    return {role: ACCESS[writes] for role, writes in connection.execute(text(_GRANTED))}
 
 
 def set_access(connection: Connection, role: str, access: str) -> None:
@@ -55,6 +71,7 @@ def set_access(connection: Connection, role: str, access: str) -> None:
             f"GRANT UPDATE ({c}) ON {table} TO {name}" for table, c in _UPDATABLE.items()
         ]
         statements += [
+            f"GRANT INSERT ON {_OWN_SENSES} TO {name}",
             f"GRANT DELETE ON {_DELETABLE} TO {name}",
             f"GRANT USAGE ON {sequences} TO {name}",
         ]
@@ -93,6 +110,11 @@ _DATABASE = """
                (SELECT boot_val FROM pg_settings WHERE name = 'search_path')
            ) AS path
     FROM pg_database d WHERE datname = current_database()"""
+_GRANTED = """
+    SELECT DISTINCT rolname, has_any_column_privilege(r.oid, c.oid, 'INSERT')
+    FROM pg_class c, aclexplode(c.relacl) a JOIN pg_roles r ON r.oid = a.grantee
+    WHERE c.oid = 'runs'::regclass AND a.privilege_type = 'SELECT'
+      AND NOT (rolsuper OR rolbypassrls OR pg_has_role(r.oid, c.relowner, 'MEMBER'))"""
 _ROLE = """
     SELECT quote_ident(rolname) AS name, quote_ident(current_schema()) AS namespace,
            rolsuper OR rolbypassrls OR pg_has_role(

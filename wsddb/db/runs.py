@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import (
     Connection,
-    and_,
     bindparam,
     case,
     delete,
@@ -41,6 +40,12 @@ class Pending(NamedTuple):
     characters: int
 
 
+class Earlier(NamedTuple):
+    own: int | None  # a result of the same user's, by the same method and models
+    counted: int | None  # anybody's such result, if it is the one that searches count
+    standing: int  # of whichever result they count, as the view `standings` has it; or -1
+
+
 class Tally(NamedTuple):
     words: int
     senses: int
@@ -61,45 +66,29 @@ def add_run(
     return int(connection.execute(statement.returning(runs.c.id)).scalar_one())
 
 
-def add_results(connection: Connection, run: int, document_ids: Iterable[int]) -> None:
-    insert_rows(connection, results, "run_id, document_id", ((run, id) for id in document_ids))
+def add_results(connection: Connection, run: int, named: Iterable[tuple[int, str]]) -> None:
+    """For each document's id and name, a result that is still to be stored."""
+    insert_rows(connection, results, "run_id, document_id, name", ((run, *each) for each in named))
 
 
-def already_done(connection: Connection, ids: list[int], method: str, parameters: str) -> set[int]:
-    """The documents that a run with these settings has stored, in the version that counts."""
-    same, counted = documents.alias(), documents.alias()
-
-    def alike(other: Any) -> Any:
-        return and_(
-            *(
-                other.c[each] == documents.c[each]
-                for each in ("path", "corpus_id", "text_id", "fingerprint")
-            )
-        )
-
-    done = (
-        select(1)
-        .select_from(same.join(results).join(runs))
-        .where(
-            alike(same),
-            results.c.word_count.is_not(None),
-            runs.c.method == method,
-            runs.c.parameters == parameters,
-        )
+def earlier_results(connection: Connection, run: int, ids: list[int]) -> dict[int, Earlier]:
+    """By document: what there is already of the work that this run would do."""
+    this, r, u = runs.alias("this"), results.c, runs.c
+    alike = [u[each] == this.c[each] for each in ("method", "parameters", "versions")]
+    query = (
+        select(r.document_id, r.id, u.owner == this.c.owner)
+        .select_from(results.join(runs).join(this, this.c.id == run))
+        .where(among(connection, r.document_id, ids), r.word_count.is_not(None), *alike)
+        .order_by(r.id)
     )
-    replaced = (
-        select(1)
-        .join_from(counted, current_results, current_results.c.document_id == counted.c.id)
-        .where(
-            counted.c.path == documents.c.path,
-            counted.c.corpus_id == documents.c.corpus_id,
-            ~alike(counted),
-        )
-    )
-    query = select(documents.c.id).where(
-        among(connection, documents.c.id, ids), done.exists(), ~replaced.exists()
-    )
-    return set(connection.scalars(query))
+    found = connection.execute(query).all()
+    t = current_results.c
+    counting = select(t.document_id, t.result_id, t.standing)
+    standings = connection.execute(counting.where(among(connection, t.document_id, ids))).all()
+    standing, current = {id: each for id, _, each in standings}, {each[1] for each in standings}
+    own = {document: result for document, result, mine in found if mine}
+    counted = {document: result for document, result, _ in found if result in current}
+    return {id: Earlier(own.get(id), counted.get(id), standing.get(id, -1)) for id in ids}
 
 
 def pending(connection: Connection, run: int) -> list[Pending]:
@@ -130,8 +119,11 @@ def add_words(connection: Connection, rows: Iterable[Sequence[Any]]) -> None:
 
 
 def complete(connection: Connection, tallies: dict[int, Tally]) -> None:
+    if not tallies:
+        return
     w = words.c
-    counted = select(w.result_id, w.sense_id, func.count()).where(
+    doubt = func.sum(1 - func.coalesce(w.confidence, 0.5))
+    counted = select(w.result_id, w.sense_id, func.count(), doubt).where(
         among(connection, w.result_id, tallies), (w.sense_id + 0).is_not(None)
     )
     connection.execute(
@@ -143,6 +135,45 @@ def complete(connection: Connection, tallies: dict[int, Tally]) -> None:
     statement = update(results).where(results.c.id == bindparam("result"))
     statement = statement.values(word_count=bindparam("words"), sense_count=bindparam("senses"))
     connection.execute(statement, rows)
+
+
+def copy_results(connection: Connection, sources: dict[int, int]) -> set[int]:
+    """Fill pending results with the rows of others. Those whose source has gone stay pending."""
+    r = results.c
+    query = select(r.id, r.word_count, r.sense_count, r.english)
+    found = {
+        id: Tally(*rest)
+        for id, *rest in connection.execute(query.where(among(connection, r.id, sources.values())))
+    }
+    pairs = [{"target": id, "source": source} for id, source in sources.items() if source in found]
+    for table in (sentences, words) if pairs else ():
+        rows = select(bindparam("target", type_=r.id.type), *list(table.c)[1:])
+        rows = rows.where(table.c.result_id == bindparam("source"))
+        connection.execute(insert(table).from_select(table.c.keys(), rows), pairs)
+    complete(connection, {each["target"]: found[each["source"]] for each in pairs})
+    return {each["target"] for each in pairs}
+
+
+def results_of_documents(connection: Connection, ids: list[int]) -> list[int]:
+    r = results.c
+    done = select(r.id).where(among(connection, r.document_id, ids), r.word_count.is_not(None))
+    return list(connection.scalars(done))
+
+
+def results_of_corpus(connection: Connection, corpus: int) -> list[int]:
+    """Of all its runs, and not only those that count."""
+    done = (
+        select(results.c.id)
+        .join(runs)
+        .where(runs.c.corpus_id == corpus, results.c.word_count.is_not(None))
+    )
+    return list(connection.scalars(done))
+
+
+def counted_documents(connection: Connection, run: int) -> int:
+    """For how many of its documents searches use this run's results."""
+    t = current_results.c
+    return connection.execute(select(func.count()).where(t.run_id == run)).scalar_one()
 
 
 def finish(connection: Connection, run: int) -> None:
@@ -179,25 +210,23 @@ def find_run(connection: Connection, run: int | None, *, unfinished: bool = Fals
         run = connection.scalar(mine.where(runs.c.finished_at.is_(None)) if unfinished else mine)
         if run is None:
             which = "unfinished run" if unfinished else "run"
-            raise InputError(f"You have no {which} here. To see everyone's, run: wsddb list runs")
+            raise InputError(
+                f"You have no {which} here.", "To see everyone's, run: wsddb list runs"
+            )
     found = next(_runs(connection, runs.c.id == run), None) if 0 < run <= LARGEST_ID else None
     if found is None:
-        raise InputError(f"There is no run {run}. To see them all, run: wsddb list runs")
+        raise InputError(f"There is no run {run}.", "To see them all, run: wsddb list runs")
     return found
 
 
 def foreign_documents(connection: Connection, run: int, limit: int) -> list[str]:
-    query = (
-        select(documents.c.name)
-        .join_from(results, documents)
-        .where(results.c.run_id == run, ~results.c.english)
-    )
+    query = select(results.c.name).where(results.c.run_id == run, ~results.c.english)
     return list(connection.scalars(query.order_by(results.c.id).limit(limit)))
 
 
 def require_own(connection: Connection, run: Run, action: str) -> None:
     """Row security would silently touch nothing, which is no answer to give a user."""
-    if run.owner != dialects.current_user(connection) and not dialects.owns_database(connection):
+    if not dialects.acts_for(connection, run.owner):
         raise InputError(f"Run {run.id} is {run.owner}'s. Only they can {action} it.")
 
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -24,9 +25,13 @@ from sqlalchemy import (
 from sqlalchemy.sql.expression import TableClause
 
 # The migrations in order. Listed here so that opening a database need not import Alembic.
-REVISIONS = ("0001", "0002", "0003")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
 
 metadata = MetaData()
+
+# Synsets and senses that users define are numbered from here, far above WordNet's.
+FIRST_OWN = 1_000_000
+LONGEST_SPAN = 200  # characters in a correction or a rule's phrase
 
 # Byte order on both databases, so that listings sort alike.
 TEXT = Text().with_variant(Text(collation="C"), "postgresql")
@@ -65,11 +70,15 @@ def _now(name: str) -> Column[Any]:
     return Column(name, UtcTime, nullable=False, server_default=func.now())
 
 
+def _authored(name: str, *items: Any) -> Table:
+    return _numbered(name, _required("owner", TEXT), _now("made_at"), *items)
+
+
 def _part_of(parent: str) -> ForeignKey:
     return ForeignKey(f"{parent}.id", ondelete="CASCADE")
 
 
-# What `load` fills. Nobody changes these tables afterwards, so they need no foreign keys.
+# What `load` fills. Rows here are never changed or deleted, so they need no foreign keys.
 
 datasets = _clustered(
     "datasets",
@@ -108,6 +117,8 @@ senses = Table(
     _required("place"),  # among the synset's lemmas, from 1
     _required("tag_count"),
     _required("frames"),  # bit n is set for WordNet's verb frame n + 1, up to frame 31
+    _required("name", TEXT),  # as NLTK's `synset` accepts it: "bank.n.02"
+    Index("senses_by_name", "name"),
     Index("senses_by_key", "sense_key", unique=True),
     Index("senses_by_lemma", "lemma"),
     Index("senses_by_synset", "synset_id"),
@@ -143,6 +154,12 @@ word_pairs = _clustered(
     _key("previous_tag", TEXT),
     _required("count"),
 )
+models = _clustered(
+    "models",
+    _key("kind", TEXT),
+    _required("format"),  # rises when a release can no longer use what an earlier one built
+    _required("digest", TEXT),
+)
 model_arrays = Table(
     "model_arrays",
     metadata,
@@ -153,14 +170,21 @@ model_arrays = Table(
     _required("data", LargeBinary),
 )
 
-# What people add. Nothing cascades from one person's row to another's.
+# What people add.
 
 corpora = _numbered(
     "corpora",
     _required("name", TEXT),
     _required("owner", TEXT),
     _now("created_at"),
+    _required("method", TEXT),  # whose results count, and which a run uses unless told otherwise
+    _required("parameters", TEXT),
     UniqueConstraint("name", name="corpora_name"),
+)
+teachers = _clustered(
+    "teachers",  # who besides its owner may make a corpus's rules
+    _key("corpus_id", Integer, _part_of("corpora")),
+    _key("role", TEXT),
 )
 texts = _numbered(
     "texts",
@@ -176,11 +200,15 @@ documents = _numbered(
     _required("name", TEXT),
     _required("path", TEXT),  # the name in normal form, shared by all versions of the document
     _required("text_id", Integer, ForeignKey("texts.id")),
-    _required("fingerprint", TEXT),  # of the metadata and the annotation
     _required("owner", TEXT),
     _now("added_at"),
     Column("annotation", TEXT),
-    UniqueConstraint("name", "corpus_id", "text_id", "fingerprint", name="documents_version"),
+    _required("version"),  # the highest is the document as it is now
+    _required("tokens"),
+    _required("removed", Boolean),  # its file no longer has this row
+    Column("location", TEXT),  # a digest of its file's absolute path
+    Index("documents_by_location", "location"),
+    Index("documents_by_name", "name"),
     Index("documents_by_path", "path", "corpus_id"),
     Index("documents_by_text", "text_id"),
     Index("documents_by_corpus", "corpus_id"),
@@ -191,6 +219,17 @@ attributes = _clustered(
     _key("key", TEXT),
     _required("value", TEXT),
     Index("attributes_by_key", "key"),
+)
+sections = _clustered(
+    "sections",
+    _key("document_id", Integer, _part_of("documents")),
+    _key("key", TEXT),
+    _key("start_char"),
+    _required("end_char"),
+    _required("name", TEXT),
+    _required("position"),  # of its first token
+    _required("tokens"),
+    Index("sections_by_key", "key"),
 )
 runs = _numbered(
     "runs",
@@ -203,13 +242,16 @@ runs = _numbered(
     _required("versions", TEXT),
     _required("all_words", Boolean),  # false for a run on target words only
 )
+adopted_runs = _clustered("adopted_runs", _key("run_id", Integer, _part_of("runs")))
 results = _numbered(
     "results",  # one run's work on one document
     _required("run_id", Integer, _part_of("runs")),
-    _required("document_id", Integer, ForeignKey("documents.id")),
+    _required("document_id", Integer, _part_of("documents")),
     Column("word_count", Integer),  # null until the words are stored
     Column("sense_count", Integer),
     Column("english", Boolean),
+    _required("name", TEXT),  # the document's, as this run was given it
+    Index("results_by_name", "name"),
     UniqueConstraint("document_id", "run_id", name="results_document"),
     Index("results_by_run", "run_id", "id"),
 )
@@ -237,6 +279,7 @@ words = _clustered(
     Column("ranking", TEXT),  # JSON, best first: {"sense id": score, ...}
     Column("reason", TEXT),  # why there is no sense
     Column("instance_id", TEXT),
+    _required("position"),  # among the document's tokens, from 1
     Index("words_by_sense", "sense_id", "result_id"),
     Index("words_by_lemma", "lemma"),
 )
@@ -245,18 +288,64 @@ sense_counts = _clustered(
     _key("result_id", Integer, _part_of("results")),
     _key("sense_id"),
     _required("count"),
+    _required("doubt", Double),  # the sum of 1 less the confidence; a half for each without one
 )
 corrections = _numbered(
     "corrections",
-    _required("document_id", Integer, ForeignKey("documents.id")),
+    _required("document_id", Integer, _part_of("documents")),
     _required("start_char"),
     _required("end_char"),
     _required("text", TEXT),
-    Column("sense_id", Integer, ForeignKey("senses.id")),  # null: the word has no sense
+    Column("sense_id", Integer, ForeignKey("senses.id")),
     Column("note", TEXT),
     _required("owner", TEXT),
     _now("made_at"),
+    _required("position"),
+    _required("lemma", TEXT),
+    _required("pos", TEXT),
+    Column("reason", TEXT),  # "name" or "none", where there is no sense
+    Column("sheet", Integer),  # the last correction that its review sheet could know of
+    Column("sample", TEXT),  # the random sample that it was judged in
     Index("corrections_by_word", "document_id", "start_char"),
+)
+rules = _authored(
+    "rules",
+    _required("corpus_id", Integer, _part_of("corpora")),
+    _required("kind", TEXT),  # "rule" or "learned"
+    _required("word", TEXT),
+    _required("definition", TEXT),  # JSON
+)
+decisions = _clustered(
+    "decisions",  # what corrections and rules say of a result's words; see `db.decisions`
+    _key("result_id", Integer, _part_of("results")),
+    _key("start_char"),
+    _key("precedence", BigInteger),
+    _required("end_char"),
+    _required("sentence"),
+    _required("position"),
+    _required("text", TEXT),
+    _required("lemma", TEXT),
+    _required("pos", TEXT),
+    Column("sense_id", Integer),
+    Column("confidence", Double),
+    Column("reason", TEXT),
+    Column("correction_id", Integer, _part_of("corrections")),
+    Column("rule_id", Integer, _part_of("rules")),
+    Index("decisions_by_correction", "correction_id"),
+    Index("decisions_by_rule", "rule_id"),
+)
+own_synsets = _authored("own_synsets")  # its id plus FIRST_OWN is one in `synsets`
+fields = _authored(
+    "fields", _required("name", TEXT), UniqueConstraint("name", "owner", name="fields_name")
+)
+field_items = _clustered(
+    "field_items",
+    _key("field_id", Integer, _part_of("fields")),
+    _key("number"),
+    _required("synset_id"),
+    Column("sense_id", Integer),  # null: all the synset's words
+    _required("kinds", Boolean),
+    _required("excluded", Boolean),
 )
 
 # PostgreSQL lets a member write only their own rows in these tables.
@@ -271,19 +360,35 @@ OWNED = (
     words,
     sense_counts,
     corrections,
+    teachers,
+    sections,
+    adopted_runs,
+    rules,
+    decisions,
+    own_synsets,
+    fields,
+    field_items,
 )
 
 
 def _view(name: str, columns: str) -> TableClause:
     """A view that wsddb itself queries. The migrations define it."""
     kinds: dict[str, Any] = {"disputed": Boolean, "superseded": Boolean, "made_at": UtcTime}
+    kinds |= {each.name: each.type for each in (*words.c, *runs.c, *documents.c, *results.c)}
     return table(name, *(column(each, kinds.get(each)) for each in columns.split()))
 
 
-current_results = _view("current_results", "result_id run_id document_id")
+current_results = _view(
+    "current_results", "result_id run_id document_id method tokens corpus_id standing"
+)
+standing_decisions = _view(
+    "standing_decisions",
+    f"{' '.join(words.c.keys())} decided_by correction_id rule_id method_sense_id",
+)
 corrected_words = _view("corrected_words", "corpus path text_id start_char correction_id disputed")
 correction_history = _view(
     "correction_history",
-    "correction_id corpus document path text_id start_char text sense_key synset author made_at "
-    "note superseded",
+    "correction_id corpus document path text_id start_char end_char text sense sense_key synset "
+    "reason author made_at note superseded sample",
 )
+field_senses = _view("field_senses", "field_id sense_id")

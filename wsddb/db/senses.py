@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, literal, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
 from wsddb.db.dialects import among
 from wsddb.db.schema import relations, senses, synsets
@@ -12,6 +12,7 @@ from wsddb.errors import InputError
 from wsddb.records import Sense
 
 _NAME = re.compile(r"(.+)\.([nvars])\.(\d{1,3})")
+_OWN_NAME = re.compile(r".+\.[nvar]\.own\d+")
 _OFFSET = re.compile(r"(?:wn:)?(?:([nvars])[-:]?)?(\d{4,8})(?:[-.]?([nvars]))?")
 # Numbers and decades, which are words although they fit that: "1728", "1000000", "1960s".
 _NUMBER = re.compile(r"\d{1,6}s?|10{6}")
@@ -36,15 +37,6 @@ class Named(NamedTuple):
     sense: int | None  # None for an offset, which names no one word
 
 
-def sense_name(sense: Any = senses) -> ColumnElement[str]:
-    """As NLTK's `synset` accepts it: "bank.n.02"."""
-    padding = case((sense.c.number < 10, literal(".0")), else_=literal("."))
-    name: ColumnElement[str] = (
-        sense.c.lemma + "." + sense.c.pos + padding + cast(sense.c.number, Text)
-    )
-    return name
-
-
 def lemma_spelling(word: str) -> str:
     return "_".join(word.lower().replace("’", "'").split())
 
@@ -52,7 +44,7 @@ def lemma_spelling(word: str) -> str:
 def _facts(connection: Connection, condition: ColumnElement[bool]) -> list[SenseFacts]:
     s, y = senses.c, synsets.c
     query = (
-        select(s.id, sense_name(), s.sense_key, s.lemma, s.pos)
+        select(s.id, s.name, s.sense_key, s.lemma, s.pos)
         .add_columns(y.id, y.name, y.wordnet_offset, y.supersense, y.gloss)
         .join_from(senses, synsets, y.id == s.synset_id)
         .where(condition)
@@ -98,7 +90,7 @@ def with_synonyms(connection: Connection, found: list[SenseFacts]) -> list[Sense
             each.name,
             each.key,
             each.synset,
-            f"{each.offset:08}-{each.pos}",
+            f"{each.offset:08}-{each.pos}" if each.offset else None,
             each.supersense,
             ", ".join(m.lemma for m in members if m.synset_id == each.synset_id and m != each),
             each.gloss,
@@ -110,7 +102,7 @@ def with_synonyms(connection: Connection, found: list[SenseFacts]) -> list[Sense
 def names_a_sense(name: str) -> bool:
     name = lemma_spelling(name)
     is_offset = _OFFSET.fullmatch(name) is not None and not _NUMBER.fullmatch(name)
-    return "%" in name or is_offset or _NAME.fullmatch(name) is not None
+    return "%" in name or is_offset or any(each.fullmatch(name) for each in (_NAME, _OWN_NAME))
 
 
 def resolve(connection: Connection, name: str) -> Named:
@@ -124,6 +116,8 @@ def resolve(connection: Connection, name: str) -> Named:
             # NLTK counts satellites by themselves, as well as among the adjectives.
             if (each.synset.rsplit(".", 2)[1] if pos == "s" else each.pos) == pos
         ][max(int(number) - 1, 0) : int(number)]
+    elif _OWN_NAME.fullmatch(written):
+        found = _facts(connection, senses.c.name == written)
     elif offset := _OFFSET.fullmatch(written):
         letter = (offset.group(1) or offset.group(3) or "").replace("s", "a")
         at_offset = _facts(connection, synsets.c.wordnet_offset == int(offset.group(2)))

@@ -1,19 +1,28 @@
 """Transactions on a database, whose failures come out as clear errors."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from wsddb.db import connections, dialects, schema
 from wsddb.db.address import Address, data_folder
-from wsddb.db.datasets import MODELS_VERSION, data_versions
 from wsddb.errors import DatabaseError
 from wsddb.progress import QUIET, Progress
 
 __all__ = ["Address", "Store", "data_folder"]
+
+Done = TypeVar("Done")
+
+_ATTEMPTS = 4
+_COLLISIONS = {"40P01", "23503"}  # a deadlock, and a broken foreign key
+
+
+class _CollisionError(DatabaseError):
+    pass
 
 
 class Store:
@@ -24,7 +33,7 @@ class Store:
         self.file = address.file
         self._progress = progress
         self._engine = connections.make_engine(address, progress)
-        self._checked = self._loaded = False
+        self._checked = False
 
     def close(self) -> None:
         self._engine.dispose()
@@ -40,21 +49,6 @@ class Store:
             return None
         with self._transaction(write=False) as connection:
             return self.revision_in(connection)
-
-    def is_loaded(self) -> bool:
-        """Whether the schema and the models are those that this release works with."""
-        if not self._loaded and self.revision() == schema.REVISIONS[-1]:
-            with self.reading() as connection:
-                self._loaded = data_versions(connection).get("models") == MODELS_VERSION
-        return self._loaded
-
-    def require_loaded(self) -> None:
-        self._check_schema()
-        if not self.is_loaded():
-            raise DatabaseError(
-                f"{self.address} lacks the data that this release needs. "
-                "Its owner must run: wsddb load"
-            )
 
     def revision_in(self, connection: Connection) -> str | None:
         tables = dialects.table_names(connection)
@@ -84,6 +78,24 @@ class Store:
         with self._transaction(write=True) as connection:
             yield connection
 
+    def write(self, work: Callable[[Connection], Done]) -> Done:
+        """A write transaction on texts, which corpora share. It is tried again if it collides.
+
+        Two that add the same texts in different orders deadlock, and one that deletes an unused
+        text can meet another that is about to use it.
+        """
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(_CollisionError), self.writing() as connection:
+                return work(connection)
+        with self.writing() as connection:
+            return work(connection)
+
+    def reclaim_space(self) -> None:
+        """Give the file system what deleting has freed. PostgreSQL uses it again by itself."""
+        if self.file:
+            with self._translating():
+                connections.shrink(self._engine, self._progress)
+
     @contextmanager
     def changing_schema(self) -> Iterator[Connection]:
         """A write transaction that no other load or migration runs beside."""
@@ -111,13 +123,22 @@ class Store:
 
     @contextmanager
     def _transaction(self, *, write: bool, schema: bool = False) -> Iterator[Connection]:
-        try:
-            with connections.transaction(
+        with (
+            self._translating(),
+            connections.transaction(
                 self._engine, self.address, self._progress, write=write, schema=schema
-            ) as connection:
-                yield connection
+            ) as connection,
+        ):
+            yield connection
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
-            raise DatabaseError(self._describe(getattr(error, "orig", error))) from None
+            cause = getattr(error, "orig", error)
+            collided = getattr(cause, "sqlstate", None) in _COLLISIONS
+            raise (_CollisionError if collided else DatabaseError)(self._describe(cause)) from None
 
     def _describe(self, error: Exception) -> str:
         cause = " ".join(str(error).split("\n")[0].split()).rstrip(".")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wsddb.db import corrections, documents, senses
+from wsddb.db import corpora, corrections, documents, senses
 from wsddb.db.store import Store
 from wsddb.documents import PROPER_NOUN, Document
 from wsddb.errors import InputError
@@ -21,6 +21,8 @@ Place = tuple[str, int]  # the digest of a text, and where a word starts in it
 class Gold:
     documents: list[Document]
     senses: dict[Place, frozenset[int]]
+    corrected: bool = False  # these are the stored corrections
+    corpus: str | None = None  # and of this corpus only
 
 
 def read_gold(
@@ -98,7 +100,7 @@ def gold_from_documents(store: Store, found: list[Document], progress: Progress)
 def gold_from_corrections(store: Store, corpus: str | None) -> Gold:
     with store.reading() as connection:
         if corpus is not None:
-            documents.corpus_id(connection, corpus)
+            corpora.find_corpus(connection, corpus)
         agreed = corrections.undisputed(connection, corpus)
         found = documents.documents_by_id(connection, {document for document, _, _ in agreed})
     if not agreed:
@@ -107,4 +109,4 @@ def gold_from_corrections(store: Store, corpus: str | None) -> Gold:
         )
     digests = {id: documents.digest(document.text) for id, document in found.items()}
     ids = {(digests[document], start): frozenset([sense]) for document, start, sense in agreed}
-    return Gold(list(found.values()), ids)
+    return Gold(list(found.values()), ids, True, corpus)

@@ -11,7 +11,7 @@ from wsddb.load import brown, semcor, tagger
 from wsddb.load.building import Materials
 from wsddb.load.labelled import Labelled, label_semcor
 from wsddb.load.usage import learn_usage
-from wsddb.text.analysis import Analyser, Analysis, Reader
+from wsddb.text.analysis import Analyser, Reader, TaggedAnalysis
 from wsddb.text.parts import Part
 
 _CERTAINTY_BINS = (0.6, 0.8, 0.9, 0.97)
@@ -20,7 +20,7 @@ _CERTAINTY_BINS = (0.6, 0.8, 0.9, 0.97)
 @dataclass(frozen=True)
 class HeldOut:
     gold: Labelled
-    prose: Analysis
+    prose: TaggedAnalysis
     match: Array  # by label: the word of `prose` that starts inside or covers it, or -1
 
     def reliability(self) -> tuple[Array, Array]:

@@ -12,10 +12,9 @@ from wsddb.evaluation.gold import Gold, gold_from_documents
 from wsddb.evaluation.scoring import Marks, answers_of, mark, percent
 from wsddb.load.semcor import all_words_tagged, read_semcor
 from wsddb.load.sources import get_corpora
+from wsddb.methods.models import Models
 from wsddb.progress import QUIET, Progress
 from wsddb.records import Finding
-from wsddb.runs.models import Models
-from wsddb.runs.pipeline import wanted_words
 from wsddb.settings import Graph, Lesk
 from wsddb.text.parts import Part
 
@@ -57,7 +56,7 @@ def _graph_tables(models: Models, document: Document) -> Iterator[Finding]:
     document = replace(document, annotation=replace(document.annotation, tokens=nouns))
     gold = gold_from_documents(models.store, [document], QUIET)
     marks = {
-        depth: mark(models.lexicon, gold, answers_of(models, Graph(depth=depth), gold))
+        depth: mark(models, gold, answers_of(models, Graph(depth=depth), gold))
         for depth in _TABLE_1
     }
     fine = {depth: _rates(each, top_two=False) for depth, each in marks.items()}
@@ -97,18 +96,18 @@ def _filter_table(models: Models, documents: list[Document], word: str) -> Itera
     prose = [replace(each, annotation=None) for each in labelled]
     gold = Gold(prose, gold_from_documents(models.store, labelled, QUIET).senses)
     analysis = models.analyser.analyse([Part(0, each.text, None) for each in prose])
-    wanted = wanted_words(models.analyser, analysis, [word])
+    wanted = analysis.among([word], models.lexicon)
     table, published = f"lesk, {word} ({len(prose)} texts)", _TABLE_5.get(word, (None, None))
     for filtered, row, theirs in zip(
         (True, False), ("with the filter", "without"), published, strict=True
     ):
         method = Lesk(filter=filtered, targets=[word])
-        seconds = []
+        scorer, seconds = models.scorer(method), []
         for _ in range(_TIMINGS):
             start = time.process_time()
-            scores = models.scorer(method).score(analysis, wanted)
+            scores = scorer.score(analysis, wanted)
             seconds.append(time.process_time() - start)
-        right = mark(models.lexicon, gold, answers_of(models, method, gold)).right
+        right = mark(models, gold, answers_of(models, method, gold)).right
         yield Finding(
             table, row, "ms a text", theirs, round(1000 * float(np.min(seconds)) / len(prose), 3)
         )

@@ -1,26 +1,26 @@
 """Precision, recall and their kin."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from wsddb.arrays import Array
-from wsddb.db import documents, words
-from wsddb.db.models import read_model
+from wsddb.db import documents, rules, senses, words
+from wsddb.db.scope import Selection
 from wsddb.db.store import Store
 from wsddb.db.words import WordRow
 from wsddb.documents import PARTS_OF_SPEECH
 from wsddb.errors import InputError
 from wsddb.evaluation.gold import Gold, Place
+from wsddb.evaluation.taught import TAUGHT, judged_lines
 from wsddb.load.semcor import Fingerprints, fingerprints
+from wsddb.methods.models import Models
 from wsddb.progress import Progress
-from wsddb.records import Accuracy, Evaluation, Listing, Run, Threshold
-from wsddb.runs.models import Models
+from wsddb.records import Accuracy, Evaluation, Listing, Run, Scope, Threshold
 from wsddb.runs.pipeline import Pipeline
-from wsddb.runs.work import method_of
-from wsddb.settings import First, Method
-from wsddb.text.lexicon import Lexicon
+from wsddb.settings import First, Method, gives_confidences
 
 Answers = dict[Place, WordRow]
 
@@ -46,7 +46,7 @@ class Marks(NamedTuple):
 
 def evaluate(models: Models, gold: Gold, system: Method | Run, progress: Progress) -> Evaluation:
     if isinstance(system, Run):
-        method, name = method_of(system), f"run {system.id}"
+        method, name = system.method, f"run {system.id}"
         answers, covered = _stored_answers(models.store, system, gold)
         if not covered:
             raise InputError(
@@ -58,17 +58,18 @@ def evaluate(models: Models, gold: Gold, system: Method | Run, progress: Progres
                 f"Left out {len(gold.senses) - len(inside):,} items in documents that the "
                 "run lacks."
             )
-        gold = Gold(
-            [each for each in gold.documents if documents.digest(each.text) in covered], inside
-        )
+        found = [each for each in gold.documents if documents.digest(each.text) in covered]
+        gold = replace(gold, documents=found, senses=inside)
     else:
-        method, name, answers = system, system.name, answers_of(models, system, gold)
-    if method.trained:
-        _warn_of_training_documents(models.store, gold, method, progress)
-    marks = mark(models.lexicon, gold, answers)
+        method, name, answers = system.name, system.name, answers_of(models, system, gold)
+    if gives_confidences(method):
+        _warn_of_training_documents(models, gold, method, progress)
+    marks = mark(models, gold, answers)
     rows = list(_by_pos(name, marks))
+    if gold.corrected:
+        rows += _with_rules(models, gold, progress)
     if name != First.name:
-        rows += _by_pos(First.name, mark(models.lexicon, gold, answers_of(models, First(), gold)))
+        rows += _by_pos(First.name, mark(models, gold, answers_of(models, First(), gold)))
     thresholds = (
         []
         if np.isnan(marks.confidence).all()
@@ -89,46 +90,72 @@ def answers_of(models: Models, method: Method, gold: Gold) -> Answers:
 def _stored_answers(store: Store, run: Run, gold: Gold) -> tuple[Answers, set[str]]:
     wanted = {digest for digest, _ in gold.senses}
     with store.reading() as connection:
-        results = [
-            each for each in words.results_of_run(connection, run.id) if each.digest in wanted
-        ]
-        placed = (
-            ((each.digest, row.start_char), row)
-            for each in results
-            for row in words.words_of(connection, each.id)
-        )
-        return {place: row for place, row in placed if place in gold.senses}, {
-            each.digest for each in results
+        selection = Selection(connection, Scope(run=run.id, uncorrected=True))
+        digests = {
+            each.id: each.digest
+            for each in words.results_of(connection, selection.result_ids)
+            if each.digest in wanted
         }
+        rows = words.words_in(selection.among(list(digests)))
+        placed = (((digests[row.result_id], row.start_char), row) for row in rows)
+        return {place: row for place, row in placed if place in gold.senses}, set(digests.values())
+
+
+def _with_rules(models: Models, gold: Gold, progress: Progress) -> Iterator[Accuracy]:
+    """The stored results as they would be without the corrections, if any rule has a say there."""
+    with models.store.reading() as connection:
+        judged = judged_lines(connection, gold.corpus) if rules.rules_of(connection, None) else []
+        ids = list({each.truth.result_id for each in judged})
+        digests = {each.id: each.digest for each in words.results_of(connection, ids)}
+    if trained_on := sum(each.trained_on for each in judged):
+        progress.note(f"Left out of '{TAUGHT}': {trained_on:,} lines that words were learned from.")
+    fair = {
+        (digests[each.truth.result_id], each.truth.start_char): each.taught
+        for each in judged
+        if not each.trained_on
+    }
+    right = {place: ids for place, ids in gold.senses.items() if place in fair}
+    if right and any(each.taught != each.said for each in judged):
+        answers = {place: row for place, row in fair.items() if row}
+        yield from _by_pos(TAUGHT, mark(models, replace(gold, senses=right), answers))
 
 
 def _warn_of_training_documents(
-    store: Store, gold: Gold, method: Method, progress: Progress
+    models: Models, gold: Gold, method: str, progress: Progress
 ) -> None:
-    with store.reading() as connection:
-        training = read_model(connection, "training", Fingerprints)
+    training = models.stored("training", Fingerprints)
     if seen := np.isin(fingerprints(gold.documents).checksums, training.checksums).sum():
         progress.note(
-            f"Warning: {method.name} was trained on {seen:,} of these {len(gold.documents):,} "
+            f"Warning: {method} was trained on {seen:,} of these {len(gold.documents):,} "
             "documents (they are SemCor's), so its scores here are too high."
         )
 
 
-def mark(lexicon: Lexicon, gold: Gold, answers: Answers) -> Marks:
-    supersense = lexicon.supersense[lexicon.synset].tolist()
-    rows = []
+def mark(models: Models, gold: Gold, answers: Answers) -> Marks:
+    best = {
+        place: list(dict.fromkeys([row.sense_id, *row.ranked()]))[:2]
+        for place, row in answers.items()
+        if row.sense_id is not None
+    }
+    with models.store.reading() as connection:
+        ids = (id for each in (*gold.senses.values(), *best.values()) for id in each)
+        facts = senses.facts_by_id(connection, ids)
+    lexicon, rows = models.lexicon, []
     for place, right in gold.senses.items():
-        entry = lexicon.entry_of_sense[min(right)]
-        answer = answers.get(place)
-        ranked = list(answer.ranked())[:2] if answer else []
+        first, answer, ranked = min(right), answers.get(place), best.get(place, [])
+        own = first >= len(lexicon.synset)
         rows.append(
             (
-                entry % 4,
-                lexicon.sense_counts[entry] > 1,
+                PARTS_OF_SPEECH.index(facts[first].pos),
+                own or lexicon.sense_counts[lexicon.entry_of_sense[first]] > 1,
                 bool(ranked),
                 not right.isdisjoint(ranked[:1]),
                 not right.isdisjoint(ranked),
-                bool(ranked) and supersense[ranked[0]] in {supersense[each] for each in right},
+                any(
+                    facts[id].supersense == facts[each].supersense
+                    for id in ranked[:1]
+                    for each in right
+                ),
                 np.nan if answer is None or answer.confidence is None else answer.confidence,
             )
         )

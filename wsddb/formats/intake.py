@@ -37,7 +37,6 @@ class Intake:
         self.problems: list[str] = []
         self.count = 0
         self.files: list[str] = []  # those read whole and without error, by name
-        self.numbered: dict[str, int] = {}  # files whose rows go by number, with their lengths
         self._spool = tempfile.SpooledTemporaryFile(16_000_000)  # noqa: SIM115
         self._names: dict[int, None] = {}  # their hashes, in order
         self._passed_over: dict[str, tuple[str, int]] = {}
@@ -106,7 +105,6 @@ class Intake:
                 self._read_file(inner, describer.describe(f"{source.name}/{member}"))
 
     def _read_file(self, source: Source, described: dict[str, str]) -> None:
-        count, last = 0, ""
         for document in documents_in(source):
             if described:
                 # What the user says outranks a file's properties, but not a row's own cells.
@@ -116,9 +114,6 @@ class Intake:
                 )
                 document = checked(replace(document, metadata=both))
             self._add(document)
-            count, last = count + 1, document.name
-        if last == f"{source.name}#{count}":
-            self.numbered[source.name] = count
         for what, (first, passed) in source.passed_over.items():
             self._pass_over(what, first, passed)
 

@@ -8,14 +8,14 @@ from scipy.sparse import csr_array
 from wsddb.arrays import Array
 from wsddb.documents import PARTS_OF_SPEECH, Document
 from wsddb.load.inventory import Inventory
-from wsddb.text.analysis import Analyser, Analysis
+from wsddb.text.analysis import Analyser, TaggedAnalysis
 from wsddb.text.lexicon import Lexicon
 from wsddb.text.parts import Part
 
 
 @dataclass(frozen=True)
 class Labelled:
-    analysis: Analysis
+    analysis: TaggedAnalysis
     word: Array  # a word appears twice if the annotators gave it two senses
     sense: Array
 
@@ -63,7 +63,7 @@ def label_examples(analyser: Analyser, inventory: Inventory) -> Labelled:
     return Labelled(replace(analysis, words=words), word, sense[word])
 
 
-def label_definitions(definitions: Analysis, links: csr_array, lexicon: Lexicon) -> Labelled:
+def label_definitions(definitions: TaggedAnalysis, links: csr_array, lexicon: Lexicon) -> Labelled:
     """An ambiguous word in a definition has its one sense that is linked to the synset defined.
 
     In "a ride in a car", the definition of "drive", "ride" is the hypernym of that synset.

@@ -1,4 +1,4 @@
-"""`wsddb load`: the schema, WordNet, Brown and the models, in one transaction."""
+"""`wsddb load`: the schema, WordNet, Brown and the models."""
 
 import gc
 
@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from threadpoolctl import threadpool_limits
 
 from wsddb.db import dialects, migrate, schema
-from wsddb.db.datasets import MODELS_VERSION, data_versions, forget_dataset, record_dataset
+from wsddb.db.datasets import FORMATS, data_versions, outdated_models, record_dataset, stored_models
 from wsddb.db.models import write_model
 from wsddb.db.store import Store
 from wsddb.errors import DatabaseError, DataError
@@ -20,26 +20,41 @@ from wsddb.progress import Progress
 
 def load(store: Store, source: str | None, progress: Progress) -> bool:
     """Bring the database up to date, and say whether that changed anything."""
-    if store.is_loaded():
-        return False
+    revision, current = store.revision(), schema.REVISIONS[-1]
+    if revision not in {None, current}:  # by itself, since reading what is stored needs no corpora
+        progress.step("Upgrading the database")
+        with store.changing_schema() as connection:
+            _upgrade(store, connection)
+    if revision is not None:
+        with store.reading() as connection:
+            if not outdated_models(connection):
+                return revision != current
     corpora = get_corpora(source, progress)
     progress.step("Preparing the database")
     with store.changing_schema() as connection, threadpool_limits(1, "blas"):
-        outdated = store.revision_in(connection) != schema.REVISIONS[-1]
-        if outdated:
-            migrate.upgrade(connection)
-        if not dialects.owns_database(connection):
-            raise DatabaseError(f"Only the owner of {store.address} can load it.")
-        loaded = data_versions(connection)
-        if loaded.get("models") == MODELS_VERSION:
-            return outdated
+        _upgrade(store, connection)
+        if not outdated_models(connection):  # somebody else was quicker
+            return False
+        if any(
+            each.format > FORMATS.get(kind, 0) for kind, each in stored_models(connection).items()
+        ):
+            raise DataError(f"{store.address} has models from a newer wsddb. Upgrade wsddb.")
         try:
-            if "wordnet" not in loaded:
+            if "wordnet" not in data_versions(connection):
                 _fill_tables(connection, corpora, progress)
             _build_models(connection, corpora, progress)
         except (OSError, UnicodeError) as error:
             raise DataError(f"Cannot read the corpora: {error}. Fetch them again.") from None
     return True
+
+
+def _upgrade(store: Store, connection: Connection) -> None:
+    revision = store.revision_in(connection)
+    if revision is not None and not dialects.owns_database(connection):
+        raise DatabaseError(f"Only the owner of {store.address} can load it.")
+    if revision != schema.REVISIONS[-1]:
+        migrate.upgrade(connection)
+        dialects.analyse(connection, schema.metadata.sorted_tables)
 
 
 def _fill_tables(connection: Connection, corpora: Corpora, progress: Progress) -> None:
@@ -65,11 +80,10 @@ def _build_models(connection: Connection, corpora: Corpora, progress: Progress) 
     write_model(connection, "glosses", materials.glosses())
     write_model(connection, "training", semcor.fingerprints(materials.documents))
     record_dataset(connection, "semcor", semcor.VERSION, materials.describe_semcor())
-    builder, labelled = materials.statistics, materials.semcor
+    builder, labelled, lexicon = materials.statistics, materials.semcor, analyser.lexicon
     del materials, analyser  # SemCor's tokens and the caches, ahead of the peak in memory
     gc.collect()
     statistics = builder.build(labelled)
     progress.step("Storing the models")
-    write_model(connection, "ranker", RankerModel(statistics, shipped_network()))
-    record_dataset(connection, "models", MODELS_VERSION, "tagger, lemmas, phrases, names, ranker")
-    forget_dataset(connection, "neural")  # its network was fitted to the models it replaces
+    network = shipped_network(statistics.names(lexicon))
+    write_model(connection, "ranker", RankerModel(statistics, network))

@@ -148,6 +148,7 @@ def _insert_senses(
             place,
             sense.tag_count,
             frames,
+            f"{sense.lemma}.{synset.pos}.{sense.number:02}",
         )
 
     columns = ", ".join(schema.senses.c.keys())

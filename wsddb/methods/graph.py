@@ -14,7 +14,7 @@ from wsddb.methods.distances import Distances
 from wsddb.methods.protocol import Arc, Candidates, Evidence, Node, Reason, Scores, candidates
 from wsddb.methods.segments import blocks, segments
 from wsddb.settings import Graph
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 from wsddb.text.lexicon import NOUN, Lexicon
 
 _BLOCK_NODES = 1500  # short texts are worked on together
@@ -48,7 +48,7 @@ class SemanticGraph:
         kinds = relations.mask(settings.relations)
         self._distances = Distances(store, len(lexicon.supersense), settings.depth, kinds)
 
-    def score(self, analysis: Analysis, wanted: Array) -> Scores:
+    def score(self, analysis: TaggedAnalysis, wanted: Array) -> Scores:
         found, position, segment = self._nodes(analysis)
         self._distances.around(self._lexicon.synset[found.sense])  # a few large queries
         score = np.zeros(len(position))
@@ -60,7 +60,7 @@ class SemanticGraph:
             Candidates(found.word[placed], found.sense[placed]), score[placed], None, reason
         )
 
-    def _nodes(self, analysis: Analysis) -> tuple[Candidates, Array, Array]:
+    def _nodes(self, analysis: TaggedAnalysis) -> tuple[Candidates, Array, Array]:
         found = candidates(self._lexicon, analysis, analysis.words.pos == NOUN)
         nouns, position = np.unique(found.word, return_inverse=True)
         settings = self._settings
@@ -86,7 +86,7 @@ class SemanticGraph:
             unplaced = unplaced[~np.isin(position[unplaced], position[parents])]
         return dag
 
-    def explain(self, analysis: Analysis, word: int) -> Evidence:
+    def explain(self, analysis: TaggedAnalysis, word: int) -> Evidence:
         found, position, segment = self._nodes(analysis)
         inside = np.isin(segment, segment[found.word == word])
         if not inside.any():

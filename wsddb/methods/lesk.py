@@ -11,7 +11,7 @@ from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, onl
 from wsddb.methods.segments import blocks
 from wsddb.settings import Lesk
 from wsddb.text import spelling
-from wsddb.text.analysis import Analysis, Reader
+from wsddb.text.analysis import Reader, TaggedAnalysis
 from wsddb.text.morphology import CACHED_WORDS
 from wsddb.text.tokens import Tokens
 
@@ -52,7 +52,7 @@ class GlossOverlap:
         self._glosses = glosses.terms
         self._terms = Terms(reader)
 
-    def score(self, analysis: Analysis, wanted: Array) -> Scores:
+    def score(self, analysis: TaggedAnalysis, wanted: Array) -> Scores:
         found = self._candidates(analysis, wanted)
         score = np.zeros(len(found.word))
         context = self._context(analysis)
@@ -61,7 +61,7 @@ class GlossOverlap:
             score[block] = overlap.sum(axis=1)
         return Scores(found, score)
 
-    def explain(self, analysis: Analysis, word: int) -> Evidence:
+    def explain(self, analysis: TaggedAnalysis, word: int) -> Evidence:
         found = self._candidates(analysis, only(analysis, word))
         overlap = self._overlap(self._context(analysis), found).tolil()
         shared = (
@@ -74,7 +74,7 @@ class GlossOverlap:
         described = (f"shares: {each}" if each else "shares no word" for each in shared)
         return Evidence(dict(zip(found.sense.tolist(), described, strict=True)))
 
-    def _candidates(self, analysis: Analysis, wanted: Array) -> Candidates:
+    def _candidates(self, analysis: TaggedAnalysis, wanted: Array) -> Candidates:
         lexicon, entry = self._lexicon, analysis.words.entry
         if self._settings.filter:
             return candidates(lexicon, analysis, wanted)
@@ -90,7 +90,7 @@ class GlossOverlap:
         owner, sense = lexicon.senses_of(entries_of_words)
         return Candidates(words[owner], sense)
 
-    def _context(self, analysis: Analysis) -> "_Context":
+    def _context(self, analysis: TaggedAnalysis) -> "_Context":
         tokens, words = analysis.tokens, analysis.words
         term, width = self._terms.of(tokens), self._glosses.shape[1]
         word, token = ranges(words.first, words.last + 1)

@@ -6,10 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from wsddb.arrays import Array, changes, run_numbers
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 
 
-def segments(analysis: Analysis, words: Array, limit: int, *, paragraphs: bool = False) -> Array:
+def segments(
+    analysis: TaggedAnalysis, words: Array, limit: int, *, paragraphs: bool = False
+) -> Array:
     """Number the segments of these words. Each has at most `limit`, and lies in one text.
 
     A long text is cut into about equal parts: at paragraph ends, failing that at sentence ends,

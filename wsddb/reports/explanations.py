@@ -1,21 +1,36 @@
 """Why a word got its sense. The evidence is worked out again when asked for, not stored."""
 
-import numpy as np
+from collections.abc import Iterator
 
+from sqlalchemy import Connection
+
+from wsddb.db import corrections, rules
 from wsddb.db.senses import lemma_spelling
 from wsddb.db.words import WordRow
 from wsddb.documents import Document
 from wsddb.errors import InputError
+from wsddb.formats.files import checked
+from wsddb.methods.models import Models
 from wsddb.methods.protocol import Evidence
 from wsddb.records import Candidate, Explanation
 from wsddb.reports.picture import dag_picture
 from wsddb.reports.words import Describer
-from wsddb.runs.models import Models
+from wsddb.runs.pipeline import Pipeline
 from wsddb.settings import Method
+from wsddb.teaching.listing import in_words
 from wsddb.text.parts import parts
 
 
-def pick_word(rows: list[WordRow], word: str | int) -> WordRow:
+def explain_text(models: Models, method: Method, text: str, word: str | int) -> Explanation:
+    document = checked(Document("text", text))
+    outcomes = list(Pipeline(models, method).process([(0, document)]))
+    row = _pick_word([WordRow(*each) for outcome in outcomes for each in outcome.words()], word)
+    sentences = (each for outcome in outcomes for each in outcome.sentences())
+    sentence = next(text for _, number, *_, text in sentences if number == row.sentence)
+    return explain(models, method.name, method, document, row, sentence)
+
+
+def _pick_word(rows: list[WordRow], word: str | int) -> WordRow:
     """The first word with this spelling or lemma, or the one at this offset."""
     for row in rows:
         if isinstance(word, int):
@@ -27,25 +42,33 @@ def pick_word(rows: list[WordRow], word: str | int) -> WordRow:
     raise InputError(f"'{word}' is not among the text's content words ({listed}).")
 
 
-def explain(models: Models, method: Method, document: Document, row: WordRow) -> Explanation:
-    part = next(each for each in parts(document) if row.start_char < each.offset + len(each.text))
-    analysis = models.analyser.analyse([part])
-    found = np.flatnonzero(analysis.words.start == row.start_char - part.offset)
-    if not len(found):
-        raise InputError(
-            "This release reads that text differently. Run it again, and explain that run."
-        )
-    word = int(found[0])
+def explain(
+    models: Models,
+    method: str,
+    current: Method | None,
+    document: Document,
+    row: WordRow,
+    sentence: str,
+) -> Explanation:
+    """`current` is the method if these models gave the row. Others have no evidence for it."""
     evidence = Evidence()
-    if analysis.words.entry[word] >= 0:
-        evidence = models.scorer(method).explain(analysis, word)
-    tokens = analysis.tokens
-    sentence = tokens.sentence == analysis.sentence[word]
+    if current is None:
+        evidence = Evidence(
+            remark="Other models gave these scores. For evidence, run the text again."
+        )
+    elif row.ranking or row.decided_by == "method":
+        part = next(
+            p
+            for p in parts(document, current.part_characters)
+            if row.start_char < p.offset + len(p.text)
+        )
+        evidence = models.disambiguator(current).explain(part, row.start_char - part.offset)
     scores = row.ranked() | {sense: 0 for sense in evidence.by_sense if sense not in row.ranked()}
     with models.store.reading() as connection:
         describer = Describer(connection)
         describer.learn([*scores, *(arc.parent.sense for arc in evidence.arcs)])
-        (described,) = describer.describe([document.name], [row])
+        (described,) = describer.describe(document.name, [row])
+        remarks = [*_overruling(connection, row), *filter(None, [evidence.remark])]
     facts = describer.facts
     candidates = [
         Candidate(
@@ -59,6 +82,14 @@ def explain(models: Models, method: Method, document: Document, row: WordRow) ->
         for rank, (id, score) in enumerate(scores.items(), 1)
     ]
     names = {id: each.name for id, each in facts.items()}
-    picture = dag_picture(evidence.arcs, names, row.sense_id) if evidence.arcs else None
-    text = part.text[tokens.start[sentence][0] : tokens.end[sentence][-1]]
-    return Explanation(method.name, described, text, candidates, picture)
+    picture = dag_picture(evidence.arcs, names, next(iter(scores))) if evidence.arcs else None
+    return Explanation(method, described, sentence, candidates, picture, remarks)
+
+
+def _overruling(connection: Connection, row: WordRow) -> Iterator[str]:
+    if row.rule_id is not None:
+        rule = rules.find_rule(connection, row.rule_id)
+        yield f"Decided by {rule.owner}'s rule {rule.id}: {in_words(connection, rule)}."
+    elif row.decided_by == "correction":
+        author, note = corrections.standing_at(connection, row.result_id, row.start_char)
+        yield f"Decided by {author}'s correction{f': {note}' if note else '.'}"

@@ -6,14 +6,14 @@ from typing import Any
 
 import orjson
 from markupsafe import Markup
-from sqlalchemy import Connection
 
-from wsddb.db import documents, searches, words
+from wsddb.db import searches
+from wsddb.db.scope import Selection
 from wsddb.db.store import Store
 from wsddb.db.words import WordRow
 from wsddb.records import Run, Scope
 from wsddb.reports.templates import template
-from wsddb.reports.words import Describer
+from wsddb.reports.words import Describer, documents_with_words
 
 _PAGE_WORDS = 1500  # the browser lays out one such page at a time, however long the text
 _ALTERNATIVES = 3
@@ -23,8 +23,9 @@ _BARS = 15
 def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
     with store.reading() as connection:
         describer = Describer(connection)
-        commonest = connection.execute(searches.count_senses(connection, scope, None, None, _BARS))
-        supersenses = searches.count_concepts(connection, scope, supersenses=True)
+        selection = Selection(connection, scope)
+        commonest = connection.execute(searches.count_senses(selection, None, None, _BARS))
+        supersenses = searches.count_concepts(selection, supersenses=True)
         ranked = sorted(supersenses.items(), key=lambda each: (-each[1], each[0]))[:_BARS]
 
         def glossary() -> Markup:
@@ -36,22 +37,18 @@ def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
                 "Commonest senses": [(row[1], int(row[2]), row[-1]) for row in commonest],
                 "Commonest supersenses": [(name, count, "") for name, count in ranked],
             },
-            pages=_pages(connection, scope, describer),
+            pages=_pages(selection, describer),
             glossary=glossary,
         )
 
 
-def _pages(
-    connection: Connection, scope: Scope, describer: Describer
-) -> Iterator[tuple[str, Markup]]:
+def _pages(selection: Selection, describer: Describer) -> Iterator[tuple[str, Markup]]:
     """Each page's title and its pieces: plain text, or [word, confidence, reason, ranking]."""
     title: list[str] = []
     pieces: list[Any] = []
-    for result in words.results_among(connection, searches.results_in(connection, scope)):
-        (document,) = documents.documents_by_id(connection, [result.document_id]).values()
-        rows = words.words_of(connection, result.id, *searches.confident(scope))
-        title.append(document.name)
-        pieces.append({"heading": document.name})
+    for result, document, rows in documents_with_words(selection):
+        title.append(result.document)
+        pieces.append({"heading": result.document})
         position, page = 0, 1
         for _, sentence in groupby(rows, lambda row: row.sentence):
             for number, row in enumerate(sentence):
@@ -60,7 +57,7 @@ def _pages(
                     end = gap.rfind("\n") + 1 or gap.find(" ") + 1
                     yield _page(title, [*pieces, gap[:end]], describer)
                     page += 1
-                    title, pieces, gap = [f"{document.name} ({page})"], [], gap[end:]
+                    title, pieces, gap = [f"{result.document} ({page})"], [], gap[end:]
                 pieces += (gap, _word(row))
                 position = row.end_char
         pieces.append(document.text[position:])
@@ -72,7 +69,12 @@ def _pages(
 
 
 def _word(row: WordRow) -> list[Any]:
-    return [row.text, row.confidence, row.reason, list(row.ranked().items())[: 1 + _ALTERNATIVES]]
+    ranking = row.ranked()
+    if row.decided_by != "method":
+        ranking = (
+            {} if row.sense_id is None else {row.sense_id: ranking.get(row.sense_id, 0)} | ranking
+        )
+    return [row.text, row.confidence, row.reason, list(ranking.items())[: 1 + _ALTERNATIVES]]
 
 
 def _page(title: list[str], pieces: list[Any], describer: Describer) -> tuple[str, Markup]:

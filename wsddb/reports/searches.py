@@ -7,7 +7,8 @@ from math import log, log2
 from sqlalchemy import Connection, Select, select
 
 from wsddb.db import schema, searches, senses
-from wsddb.db.dialects import among
+from wsddb.db.dialects import Query, among
+from wsddb.db.scope import Selection
 from wsddb.db.senses import SenseFacts
 from wsddb.db.store import Store
 from wsddb.errors import InputError
@@ -19,18 +20,18 @@ _WHITE_SPACE = re.compile(r"\s+")
 
 
 def senses_of_word(
-    store: Store, connection: Connection, word: str, *, stored: bool = False
+    store: Store, connection: Connection, word: str, stored: Selection | None = None
 ) -> list[SenseFacts]:
     """The senses of a lemma or, failing that, of the lemmas that the word is a form of.
 
     "men" and "found" are lemmas too; among `stored` words they count as such only if they occur.
     """
     found = senses.senses_of_lemmas(connection, [senses.lemma_spelling(word)])
-    if not found or (stored and not searches.lemma_occurs(connection, found[0].lemma)):
-        from wsddb.runs.models import Models  # NumPy, which most searches can do without
+    if not found or (stored and not searches.lemma_occurs(stored, found[0].lemma)):
+        from wsddb.methods.models import Models  # NumPy, which most searches can do without
         from wsddb.text.spelling import lemma_form
 
-        morphology = Models(store).morphology
+        morphology = Models.current(store).morphology
         entries = {each.entry for each in morphology.readings(lemma_form(word))}
         ids = [
             id
@@ -52,10 +53,10 @@ def look_up(store: Store, connection: Connection, word: str) -> list[SenseFacts]
 
 
 def wanted_senses(
-    store: Store, connection: Connection, name: str, synonyms: bool, kinds: bool, progress: Progress
+    store: Store, selection: Selection, name: str, synonyms: bool, kinds: bool, progress: Progress
 ) -> Select[int]:
     """The senses that a word, a sense's name or a supersense stands for."""
-    s = schema.senses.c
+    s, connection = schema.senses.c, selection.connection
     if re.fullmatch(r"(noun|verb|adj|adv)\.[A-Za-z]+", name):
         members = select(s.id).where(s.supersense == name)
         if connection.scalar(members.limit(1)) is None:
@@ -64,7 +65,7 @@ def wanted_senses(
             )
         return members
     if not senses.names_a_sense(name):
-        found = senses_of_word(store, connection, name, stored=not (synonyms or kinds))
+        found = senses_of_word(store, connection, name, None if synonyms or kinds else selection)
         if (synonyms or kinds) and len(found) > 1:
             raise InputError(
                 f"'{name}' has {len(found)} senses. Name one, such as {found[0].name} "
@@ -87,12 +88,12 @@ def wanted_senses(
     return select(s.id).where(s.id == named.sense)
 
 
-def sense_counts(connection: Connection, query: searches.Query) -> Iterator[SenseCount]:
+def sense_counts(connection: Connection, query: Query) -> Iterator[SenseCount]:
     for group, sense, count, total, *rest in searches.stream(connection, query):
         yield SenseCount(group, sense, int(count), round(int(count) / int(total), 4), *rest)
 
 
-def lines(connection: Connection, query: searches.Query) -> Iterator[Line]:
+def lines(connection: Connection, query: Query) -> Iterator[Line]:
     for document, start, end, confidence, sense, corpus, run, sentence, offset in searches.stream(
         connection, query
     ):
@@ -123,7 +124,7 @@ def key_concepts(
 ) -> list[KeyConcept]:
     """The concepts that are commoner in the focus, by Dunning's log-likelihood."""
     ours, theirs = (
-        searches.count_concepts(connection, each, supersenses=supersenses)
+        searches.count_concepts(Selection(connection, each), supersenses=supersenses)
         for each in (focus, reference)
     )
     if not ours or not theirs:

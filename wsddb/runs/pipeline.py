@@ -1,190 +1,259 @@
 """Documents in, rows of sentences and words out. Nothing here writes."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Array, changes
+from wsddb.arrays import Array, changes, offsets, place_in_batch
+from wsddb.counting import token_starts
+from wsddb.db import schema
 from wsddb.db.runs import Tally
 from wsddb.db.words import WordRow
 from wsddb.documents import PARTS_OF_SPEECH, Document
 from wsddb.methods.choices import choose
+from wsddb.methods.models import Models
 from wsddb.methods.protocol import Reason, Scores
-from wsddb.runs.models import Models
 from wsddb.settings import Method
-from wsddb.text import spelling
-from wsddb.text.analysis import Analyser, Analysis
-from wsddb.text.parts import PART_CHARACTERS, Part, parts
+from wsddb.text.lexicon import Lexicon
+from wsddb.text.parts import Part, parts
+from wsddb.text.words import Analysis
 
 _REASONS = np.array([*map(str, Reason), None], object)
+
+Batch = list[tuple[int, Part]]  # each part with its document's number
+
+
+class _Spans(NamedTuple):
+    """Stretches of a batch's parts."""
+
+    part: Array
+    start: Array
+    end: Array
+
+    def cut(self, texts: Sequence[str]) -> list[str]:
+        spans = zip(*(each.tolist() for each in self), strict=True)
+        return [texts[part][start:end] for part, start, end in spans]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The rows for some parts of documents, as columns, which take a tenth of the memory."""
+    """A batch's sentences and words as arrays, which take a tenth of the memory of their rows.
 
-    sentence_columns: Sequence[Any]
-    word_columns: Sequence[Any]
+    Sentences, paragraphs and tokens are numbered from 1 in each part, until `after` moves them on.
+    """
+
+    ids: Array  # by part
+    offsets: Array
+    texts: Sequence[str]
+    tokens: Array
+    english: Array
+    sentence_spans: _Spans
+    number: Array  # by sentence
+    paragraph: Array
+    word_spans: _Spans
+    sentence: Array  # by word: its index among the batch's
+    position: Array
+    answered: Array
+    lemma: list[str]
+    pos: Array
+    reason: Array
+    instance_id: list[str | None] | None
+    sense_id: Array  # by answered word
+    score: Array
+    confidence: Array | None
+    rankings: str  # a line for each
+
+    def after(self, sentences: int, paragraphs: int, tokens: int) -> "Outcome":
+        """The first part as the continuation of a document that has had so many of each."""
+        first_sentences, first_words = self.sentence_spans.part == 0, self.word_spans.part == 0
+        return replace(
+            self,
+            number=self.number + sentences * first_sentences,
+            paragraph=self.paragraph + paragraphs * first_sentences,
+            position=self.position + tokens * first_words,
+        )
 
     def sentences(self) -> Iterator[tuple[Any, ...]]:
-        return zip(*map(_values, self.sentence_columns), strict=True)
+        part, start, _ = self.sentence_spans
+        return _rows(
+            schema.sentences,
+            result_id=self.ids[part],
+            number=self.number,
+            paragraph=self.paragraph,
+            start_char=start + self.offsets[part],
+            text=self.sentence_spans.cut(self.texts),
+        )
 
     def words(self) -> Iterator[tuple[Any, ...]]:
-        """In the order of `WordRow`'s fields."""
-        return zip(*map(_values, self.word_columns), strict=True)
+        def spread(values: Any) -> Array:
+            column = np.full(len(self.answered), None, object)
+            column[self.answered] = values
+            return column
+
+        part, start, end = self.word_spans
+        return _rows(
+            schema.words,
+            result_id=self.ids[part],
+            start_char=start + self.offsets[part],
+            end_char=end + self.offsets[part],
+            sentence=self.number[self.sentence],
+            sense_id=spread(self.sense_id),
+            score=spread(self.score),
+            confidence=spread(self.confidence),
+            text=self.word_spans.cut(self.texts),
+            lemma=self.lemma,
+            pos=np.array(list(PARTS_OF_SPEECH), object)[self.pos],
+            ranking=spread(self.rankings.splitlines()),
+            reason=_REASONS[np.where(self.answered, -1, self.reason)],
+            instance_id=self.instance_id or [None] * len(part),
+            position=self.position,
+        )
 
 
-def _values(column: Any) -> Any:
-    return column.tolist() if isinstance(column, np.ndarray) else column()
+def _rows(table: Any, **columns: Any) -> Iterator[tuple[Any, ...]]:
+    """In the order of the table's columns."""
+    ordered = (columns[name] for name in table.c.keys())  # noqa: SIM118
+    return zip(
+        *(each.tolist() if isinstance(each, np.ndarray) else each for each in ordered), strict=True
+    )
+
+
+def tallies(outcomes: Iterable[Outcome]) -> dict[int, Tally]:
+    """By document."""
+    found: dict[int, Tally] = {}
+    for outcome in outcomes:
+        part, size = outcome.word_spans.part, len(outcome.ids)
+        counts = (np.bincount(each, minlength=size) for each in (part, part[outcome.answered]))
+        columns = (each.tolist() for each in (outcome.ids, *counts, outcome.english))
+        for id, words, senses, english in zip(*columns, strict=True):
+            before = found.get(id, Tally(0, 0, False))
+            found[id] = Tally(
+                before.words + words, before.senses + senses, before.english or english
+            )
+    return found
+
+
+def batches(documents: Iterable[tuple[int, Document]], size: int) -> Iterator[Batch]:
+    """Parts to analyse together: alike in having an annotation, and never two of one document."""
+    listed = ((id, part) for id, document in documents for part in parts(document, size))
+    for _, alike in groupby(listed, lambda each: each[1].annotation is None):
+        batch: Batch = []
+        filled = 0
+        for id, part in alike:
+            if batch and (part.offset or filled + len(part.text) > size):
+                yield batch
+                batch, filled = [], 0
+            batch.append((id, part))
+            filled += len(part.text) + 20
+        yield batch
+
+
+def continued(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Numbered through each document. Only a batch's first part can continue one."""
+    sentences = paragraphs = tokens = 0
+    for outcome in outcomes:
+        if outcome.offsets[0]:
+            outcome = outcome.after(sentences, paragraphs, tokens)
+        last = len(outcome.ids) - 1
+        if not outcome.offsets[last]:
+            sentences = paragraphs = tokens = 0
+        if (outcome.sentence_spans.part == last).any():
+            sentences, paragraphs = int(outcome.number[-1]), int(outcome.paragraph[-1])
+        tokens += int(outcome.tokens[last])
+        yield outcome
 
 
 class Pipeline:
-    """One pass over some documents, each of which goes by a number of the caller's choice."""
+    """A method's pass over documents, each of which goes by a number of the caller's choice."""
 
     def __init__(self, models: Models, method: Method) -> None:
-        self._analyser, self._method = models.analyser, method
-        self._scorer = models.scorer(method)
-        self.tallies: dict[int, Tally] = {}
-        self._counts: dict[int, Array] = {}  # sentences and paragraphs in earlier parts
+        self._reader, self._method = models.reader, method
+        self._disambiguator = models.disambiguator(method)
 
-    def process(self, documents: Iterable[tuple[int, Document]]) -> Iterator[Outcome]:
-        for batch in _batches(documents):
-            ids, batch_parts = zip(*batch, strict=True)
-            analysis = self._analyser.analyse(batch_parts)
-            wanted = wanted_words(self._analyser, analysis, self._method.targets)
-            yield self._outcome(
-                ids, batch_parts, analysis, wanted, self._scorer.score(analysis, wanted)
-            )
+    def process(
+        self,
+        documents: Iterable[tuple[int, Document]],
+        done: Callable[[int], None] = lambda _: None,
+    ) -> Iterator[Outcome]:
+        """`done` is told of each batch's size in characters."""
+        for outcome in continued(
+            map(self.outcome, batches(documents, self._method.part_characters))
+        ):
+            done(sum(map(len, outcome.texts)))
+            yield outcome
 
     def words(self, documents: Iterable[tuple[int, Document]]) -> Iterator[WordRow]:
-        for outcome in self.process(documents):
-            yield from map(WordRow._make, outcome.words())
+        rows = chain.from_iterable(each.words() for each in self.process(documents))
+        return (WordRow(*row) for row in rows)
 
-    def _outcome(
-        self,
-        ids: Sequence[int],
-        batch: Sequence[Part],
-        analysis: Analysis,
-        wanted: Array,
-        scores: Scores,
-    ) -> Outcome:
-        tokens, words, texts = analysis.tokens, analysis.words, analysis.texts
-        id, offset = np.array(ids), np.array([part.offset for part in batch])
-        opening = np.flatnonzero(changes(tokens.sentence))
-        owner, begin = tokens.text[opening], tokens.start[opening]
-        finish = np.maximum.reduceat(tokens.end, opening)
-        np.minimum.at(begin, analysis.sentence, words.start)  # a given token may hold a symbol
-        np.maximum.at(finish, analysis.sentence, words.end)
-        number, paragraph = self._number(ids, owner, tokens.paragraph[opening])
-        sentences = (
-            id[owner],
-            number,
-            paragraph,
-            begin + offset[owner],
-            _slices(texts, owner, begin, finish),
+    def outcome(self, batch: Batch) -> Outcome:
+        ids, batch_parts = zip(*batch, strict=True)
+        lexicon, targets = self._reader.lexicon, self._method.targets
+        analysis, scores = self._disambiguator.decide(batch_parts, targets)
+        wanted = analysis.among(targets, lexicon)
+        return Outcome(
+            ids=np.array(ids),
+            offsets=np.array([part.offset for part in batch_parts]),
+            texts=analysis.texts,
+            english=self._reader.looks_english(analysis.tokens, len(ids)),
+            **_sentences(analysis),
+            **_places(analysis, np.flatnonzero(wanted)),
+            **_answers(lexicon, analysis, scores, wanted),
         )
 
-        choices = choose(scores, wanted)
-        at = np.flatnonzero(wanted)
-        owner, start, end = analysis.text[at], words.start[at], words.end[at]
-        answered = np.isin(at, choices.word[choices.best])
 
-        def spread(values: Any) -> Array:
-            column = np.full(len(at), None, object)
-            column[answered] = values
-            return column
-
-        def of_best(values: Array | None) -> Any:
-            chosen = None if values is None else values[choices.best]
-            return lambda: spread(chosen).tolist()
-
-        lexicon = self._analyser.lexicon
-        entry = words.entry[at]
-        entry[answered] = lexicon.entry_of_sense[choices.sense[choices.best]]
-        pos = np.where(entry >= 0, entry % 4, words.pos[at])
-        lemma = [lexicon.lemmas[each] for each in (entry // 4).tolist()]
-        for row in np.flatnonzero(entry < 0).tolist():
-            given = analysis.given and analysis.given[at[row]].lemma
-            lemma[row] = spelling.lemma_form(given or analysis.spelling(at[row]))
-        reason = np.where(words.name[at], Reason.NAME, Reason.UNKNOWN)
-        if scores.reason is not None:
-            reason = np.where(entry >= 0, scores.reason[at], reason)
-        rankings = choices.rankings()
-        instance = (
-            [analysis.given[word].id for word in at.tolist()]
-            if analysis.given
-            else [None] * len(at)
-        )
-        self._tally(ids, analysis, owner, answered)
-        columns = (
-            id[owner],
-            start + offset[owner],
-            end + offset[owner],
-            number[analysis.sentence[at]],
-            *map(of_best, (choices.sense, choices.score, choices.confidence)),
-            _slices(texts, owner, start, end),
-            lambda: lemma,
-            np.array(list(PARTS_OF_SPEECH), object)[pos],
-            lambda: spread(rankings.splitlines()).tolist(),
-            _REASONS[np.where(answered, -1, reason)],
-            lambda: instance,
-        )
-        return Outcome(sentences, columns)
-
-    def _number(self, ids: Sequence[int], owner: Array, paragraph: Array) -> Array:
-        """Each sentence's number and its paragraph's, counted from 1 through its document."""
-        first = np.searchsorted(owner, owner)
-        numbers: Array = np.stack([np.arange(len(owner)) - first, paragraph - paragraph[first]]) + 1
-        # Only a batch's first part can continue a document, and only its last can be continued.
-        numbers[:, owner == 0] += self._counts.get(ids[0], 0)
-        if len(owner) and owner[-1] == len(ids) - 1:
-            self._counts = {ids[-1]: numbers[:, -1:]}
-        return numbers
-
-    def _tally(self, ids: Sequence[int], analysis: Analysis, owner: Array, answered: Array) -> None:
-        counts = (
-            np.bincount(each, minlength=len(ids)).tolist() for each in (owner, owner[answered])
-        )
-        english = self._analyser.reader.looks_english(analysis.tokens, len(ids)).tolist()
-        for id, words, senses, familiar in zip(ids, *counts, english, strict=True):
-            before = self.tallies.get(id, Tally(0, 0, False))
-            self.tallies[id] = Tally(
-                before.words + words, before.senses + senses, before.english or familiar
-            )
+def _sentences(analysis: Analysis) -> dict[str, Any]:
+    tokens, words = analysis.tokens, analysis.words
+    opening = np.flatnonzero(changes(tokens.sentence))
+    part, start, paragraph = tokens.text[opening], tokens.start[opening], tokens.paragraph[opening]
+    end = np.maximum.reduceat(tokens.end, opening)
+    np.minimum.at(start, analysis.sentence, words.start)  # a given token may hold a symbol
+    np.maximum.at(end, analysis.sentence, words.end)
+    first = np.searchsorted(part, part)
+    return {
+        "sentence_spans": _Spans(part, start, end),
+        "number": np.arange(len(part)) - first + 1,
+        "paragraph": paragraph - paragraph[first] + 1,
+    }
 
 
-def _slices(texts: Sequence[str], owner: Array, start: Array, end: Array) -> Any:
-    def cut() -> list[str]:
-        spans = zip(owner.tolist(), start.tolist(), end.tolist(), strict=True)
-        return [texts[text][low:high] for text, low, high in spans]
-
-    return cut
-
-
-def wanted_words(analyser: Analyser, analysis: Analysis, targets: Sequence[str]) -> Array:
-    """All words, or those whose lemma or spelling is a target."""
-    if not targets:
-        return np.ones(len(analysis), bool)
-    lemmas = [analyser.lexicon.lemma_ids.get(target, -2) for target in targets]
-    words = analysis.words
-    spelled = analysis.tokens.among(targets)[words.first] & (words.first == words.last)
-    wanted: Array = np.isin(words.entry // 4, lemmas) | spelled
-    return wanted
+def _places(analysis: Analysis, at: Array) -> dict[str, Any]:
+    spans = _Spans(analysis.text[at], analysis.words.start[at], analysis.words.end[at])
+    starts = list(map(token_starts, analysis.texts))
+    counts = np.array(list(map(len, starts)))
+    part = np.repeat(np.arange(len(counts)), counts)
+    places = place_in_batch(part, np.fromiter(chain.from_iterable(starts), np.int64, len(part)))
+    position = np.searchsorted(places, place_in_batch(spans.part, spans.start), "right")
+    return {
+        "tokens": counts,
+        "word_spans": spans,
+        "sentence": analysis.sentence[at],
+        "position": position - offsets(counts)[spans.part],
+        "instance_id": analysis.given and [analysis.given[word].id for word in at.tolist()],
+    }
 
 
-def _batches(documents: Iterable[tuple[int, Document]]) -> Iterator[list[tuple[int, Part]]]:
-    """Parts to analyse together: alike in having an annotation, and never two of one document."""
-    listed = ((id, part) for id, document in documents for part in parts(document))
-    for _, alike in groupby(listed, lambda each: each[1].annotation is None):
-        batch: list[tuple[int, Part]] = []
-        size = 0
-        for id, part in alike:
-            if batch and (part.offset or size + len(part.text) > PART_CHARACTERS):
-                yield batch
-                batch, size = [], 0
-            batch.append((id, part))
-            size += len(part.text) + 20
-        yield batch
+def _answers(lexicon: Lexicon, analysis: Analysis, scores: Scores, wanted: Array) -> dict[str, Any]:
+    choices, words, at = choose(scores, wanted), analysis.words, np.flatnonzero(wanted)
+    answered, sense = np.isin(at, choices.word[choices.best]), choices.sense[choices.best]
+    entry = words.entry[at]
+    entry[answered] = lexicon.entry_of_sense[sense]
+    lemma = [lexicon.lemmas[each] for each in (entry // 4).tolist()]
+    for row in np.flatnonzero(entry < 0).tolist():
+        lemma[row] = analysis.written_lemma(at[row])
+    reason = np.where(words.name[at], Reason.NAME, Reason.UNKNOWN)
+    if scores.reason is not None:
+        reason = np.where(entry >= 0, scores.reason[at], reason)
+    return {
+        "answered": answered,
+        "lemma": lemma,
+        "pos": np.where(entry >= 0, entry % 4, words.pos[at]),
+        "reason": reason,
+        "sense_id": sense,
+        "score": choices.score[choices.best],
+        "confidence": None if choices.confidence is None else choices.confidence[choices.best],
+        "rankings": choices.rankings(),
+    }

@@ -1,88 +1,167 @@
 """The second half of a run: score and store its pending documents, here or on workers."""
 
-import json
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import as_completed
-from functools import lru_cache
-from itertools import chain
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
-from wsddb.db import dialects, documents, runs, schema
+from sqlalchemy import Connection
+
+from wsddb.db import corpora, decisions, dialects, documents, runs, schema
 from wsddb.db.runs import Pending
 from wsddb.db.store import Address, Store
+from wsddb.documents import Document
 from wsddb.errors import InputError, WsddbError
+from wsddb.methods.models import Models
 from wsddb.progress import Progress
 from wsddb.records import Run
-from wsddb.runs.gather import versions
-from wsddb.runs.models import Models
-from wsddb.runs.pipeline import Pipeline
-from wsddb.runs.workers import Workers
-from wsddb.settings import Method, method_named
-from wsddb.text.parts import PART_CHARACTERS
+from wsddb.runs.pipeline import Batch, Outcome, Pipeline, batches, continued, tallies
+from wsddb.runs.workers import Workers, task_progress
+from wsddb.settings import METHODS, Method, stored_method
+from wsddb.teaching.rules import apply_rules
 
-_NEURAL_CHARACTERS = 30_000  # a few seconds' work, which is what an interruption may lose
 _ROW_CHARACTERS = 20  # what even an empty document costs
 _MANY_CHARACTERS = 2_000_000
+_COPIES_AT_ONCE = 2000
+
+Done = Callable[[int], None]  # is told of each piece of work, in characters
+
+
+class _Job(NamedTuple):
+    """What a worker must know of a run."""
+
+    address: Address
+    versions: str
+    method: Method
 
 
 def method_of(run: Run) -> Method:
-    return method_named(run.method, **json.loads(run.parameters))
+    return stored_method(run.method, run.parameters)
 
 
-def finish_run(models: Models, run: Run, workers: Workers | None, progress: Progress) -> Run:
+def repeatable(models: Models, run: Run) -> bool:
+    """Whether these models, in this release, are the ones that made the run."""
+    return run.method in METHODS and models.versions(method_of(run)) == run.versions
+
+
+def finish_run(
+    models: Models, run: Run, workers: Workers | None, progress: Progress, copies: Mapping[int, int]
+) -> Run:
+    """`copies` names, by document, a result whose rows will do."""
     store = models.store
     with store.reading() as connection:
         pending = runs.pending(connection, run.id)
-        if pending and versions(connection, method_of(run)) != run.versions:
-            raise InputError(
-                f"Run {run.id} began with other versions of wsddb or its data ({run.versions}), "
-                "so it cannot be continued alike. Start a new run."
-            )
+    if pending and not repeatable(models, run):
+        raise InputError(
+            f"Run {run.id} began with another version of wsddb or its models, so it cannot be "
+            "continued alike. What it has stored is kept.",
+            "To do the rest, run its files again with --new.",
+        )
     done, total = 0, sum(each.characters for each in pending)
-    progress.step("Disambiguating", done, total)
+
+    def advance(characters: int) -> None:
+        nonlocal done
+        done += characters
+        progress.step("Disambiguating", done, total)
+
+    advance(0)
     try:
-        for characters in _work(models, run, pending, workers):
-            done += characters
-            progress.step("Disambiguating", done, total)
+        if pending := _copy(models, run, pending, copies, advance):
+            _work(models, run, pending, workers, advance)
         with store.writing() as connection:
             runs.finish(connection, run.id)
             if total > _MANY_CHARACTERS:
-                dialects.analyse(
-                    connection,
-                    [schema.words, schema.sentences, schema.sense_counts, schema.results],
-                )
+                tables = [schema.words, schema.sentences, schema.sense_counts, schema.results]
+                dialects.analyse(connection, tables)
             run = runs.find_run(connection, run.id)
-            foreign = runs.foreign_documents(connection, run.id, 3)
+            remarks = list(_remarks(connection, run))
     except BaseException:
         progress.note(f"Run {run.id} is unfinished. To finish it, run: wsddb resume {run.id}")
         raise
-    if foreign:
-        more = f" and {run.not_english - len(foreign):,} more" * (run.not_english > len(foreign))
-        progress.note(
-            f"Warning: not English, so the senses mean little: {', '.join(foreign)}{more}."
-        )
+    for remark in remarks:
+        progress.note(remark)
     return run
 
 
-def _work(
-    models: Models, run: Run, pending: list[Pending], workers: Workers | None
-) -> Iterator[int]:
-    """Do the tasks, and yield the size of each as it is stored."""
-    method = method_of(run)
-    size = _NEURAL_CHARACTERS if method.name == "neural" else PART_CHARACTERS
-    if workers is None:
-        yield from (store_task(models, method, task) for task in _tasks(pending, size))
+def _remarks(connection: Connection, run: Run) -> Iterator[str]:
+    if foreign := runs.foreign_documents(connection, run.id, 3):
+        more = f" and {run.not_english - len(foreign):,} more" * (run.not_english > len(foreign))
+        yield f"Warning: not English, so the senses mean little: {', '.join(foreign)}{more}."
+    if run.targets or not run.documents:
         return
-    # Enough tasks to keep every worker busy to the end.
-    size = min(size, sum(each.characters for each in pending) // (4 * workers.size))
-    given = (_work_elsewhere, models.store.address, run.versions, method)
+    corpus, counted = (
+        corpora.find_corpus(connection, run.corpus),
+        runs.counted_documents(connection, run.id),
+    )
+    trial = (run.method, run.parameters) != (corpus.method, corpus.parameters)
+    usual = f"{corpus.method}{' with other parameters' * (run.method == corpus.method)}"
+    why = f"The corpus's method is {usual}" if trial else "Their owners' results come first"
+    if counted < run.documents:
+        yield (
+            f"Run {run.id} is stored, but searches keep the earlier results of "
+            f"{run.documents - counted:,} of its {run.documents:,} documents. {why}. "
+            f"To count it, {corpus.owner} can run: wsddb adopt {run.id}"
+        )
+    elif trial:
+        yield f"{why}, but searches use this run, since its documents have no results by that."
+
+
+def _copy(
+    models: Models, run: Run, pending: list[Pending], copies: Mapping[int, int], done: Done
+) -> list[Pending]:
+    """Return what is still to do."""
+    copied: set[int] = set()
+    wanted = (each for each in pending if each.document in copies)
+    while task := list(islice(wanted, _COPIES_AT_ONCE)):
+        with _storing(models, run.corpus, task) as (connection, ours):
+            sources = {each.result: copies[each.document] for each in task if each.result in ours}
+            ours &= runs.copy_results(connection, sources)
+        copied |= ours
+        done(sum(each.characters for each in task if each.result in ours))
+    return [each for each in pending if each.result not in copied]
+
+
+def _work(
+    models: Models, run: Run, pending: list[Pending], workers: Workers | None, done: Done
+) -> None:
+    method = method_of(run)
+    size = method.part_characters
+    if workers is None:
+        for task in _tasks(pending, size):
+            outcomes = Pipeline(models, method).process(_read(models, task), done)
+            _store(models, run.corpus, task, outcomes)
+        return
+    # A document that would keep one worker busy while the others wait is divided among them.
+    share = sum(each.characters for each in pending) // workers.size
+    long = [each for each in pending if each.characters > max(share // 2, 2 * size)]
+    given = _Job(models.store.address, run.versions, method)
     try:
-        futures = [workers.executor.submit(*given, task) for task in _tasks(pending, size)]
-        yield from (future.result() for future in as_completed(futures))
+        short = _tasks([each for each in pending if each not in long], min(size, share // 4))
+        futures = [
+            workers.executor.submit(_task_elsewhere, given, run.corpus, each) for each in short
+        ]
+        for each in long:
+            divided = _divided(workers, given, batches(_read(models, [each]), size), done)
+            _store(models, run.corpus, [each], continued(divided))
+        for future in as_completed(futures):
+            done(future.result())
     except WsddbError:
         raise
     except Exception as error:  # each executor has errors of its own for a worker that died
         cause = " ".join(str(error).split())[:200]
         raise WsddbError(f"A worker failed ({type(error).__name__}: {cause}).") from error
+
+
+def _divided(
+    workers: Workers, given: _Job, parts: Iterable[Batch], done: Done
+) -> Iterator[Outcome]:
+    futures = deque(workers.executor.submit(_batch_elsewhere, given, each) for each in parts)
+    while futures:
+        outcome: Outcome = futures.popleft().result()
+        done(sum(map(len, outcome.texts)))
+        yield outcome
 
 
 def _tasks(pending: list[Pending], size: int) -> Iterator[list[Pending]]:
@@ -98,39 +177,60 @@ def _tasks(pending: list[Pending], size: int) -> Iterator[list[Pending]]:
         yield task
 
 
-def store_task(models: Models, method: Method, task: list[Pending]) -> int:
-    """Score some documents and commit them together. Done twice, it stores once."""
+def _read(models: Models, task: list[Pending]) -> list[tuple[int, Document]]:
     with models.store.reading() as connection:
         found = documents.documents_by_id(connection, (each.document for each in task))
-    pipeline = Pipeline(models, method)
-    listed = [(each.result, found[each.document]) for each in task if each.document in found]
-    outcomes = list(pipeline.process(listed))
+    return [(each.result, found[each.document]) for each in task if each.document in found]
+
+
+@contextmanager
+def _storing(
+    models: Models, corpus: str, task: list[Pending]
+) -> Iterator[tuple[Connection, set[int]]]:
+    """Claim the results that are still pending, and commit them with their decisions."""
     with models.store.writing() as connection:
-        if ours := runs.claim(connection, [each.result for each in task]):
-            sentences: Iterator[tuple[object, ...]] = chain.from_iterable(
-                o.sentences() for o in outcomes
-            )
-            words: Iterator[tuple[object, ...]] = chain.from_iterable(o.words() for o in outcomes)
-            if len(ours) < len(task):
-                sentences, words = (
-                    (row for row in rows if row[0] in ours) for rows in (sentences, words)
-                )
-            runs.add_sentences(connection, sentences)
-            runs.add_words(connection, words)
-            runs.complete(connection, {id: pipeline.tallies[id] for id in sorted(ours)})
+        ours = runs.claim(connection, [each.result for each in task])
+        yield connection, ours
+        if ours:
+            id = corpora.find_corpus(connection, corpus).id
+            decisions.lock_decisions(connection, id)
+            decisions.carry_out_corrections(connection, in_results=ours)
+            apply_rules(models, connection, id, sorted(ours))
+
+
+def _store(models: Models, corpus: str, task: list[Pending], scored: Iterable[Outcome]) -> None:
+    """Commit some documents together. Done twice, it stores once."""
+    outcomes = list(scored)
+    with _storing(models, corpus, task) as (connection, ours):
+        for add, rows_of in (
+            (runs.add_sentences, Outcome.sentences),
+            (runs.add_words, Outcome.words),
+        ):
+            rows: Iterable[Any] = chain.from_iterable(map(rows_of, outcomes))
+            add(connection, rows if len(ours) == len(task) else (r for r in rows if r[0] in ours))
+        counts = tallies(outcomes)
+        runs.complete(connection, {id: counts[id] for id in sorted(ours)})
+
+
+_worker_models: dict[Address, Models] = {}
+
+
+def _models_of_worker(job: _Job) -> Models:
+    earlier = _worker_models.get(job.address)
+    store = earlier.store if earlier else Store(job.address, task_progress())
+    models = Models.current(store, earlier)
+    _worker_models.clear()  # a cluster outlives many databases
+    _worker_models[job.address] = models
+    if models.versions(job.method) != job.versions:
+        raise WsddbError("A worker has another version of wsddb. Install the same on all.")
+    return models
+
+
+def _task_elsewhere(job: _Job, corpus: str, task: list[Pending]) -> int:
+    models = _models_of_worker(job)
+    _store(models, corpus, task, Pipeline(models, job.method).process(_read(models, task)))
     return sum(each.characters for each in task)
 
 
-@lru_cache(2)
-def _worker_models(address: Address, run_versions: str) -> Models:
-    return Models(Store(address))
-
-
-def _work_elsewhere(
-    address: Address, run_versions: str, method: Method, task: list[Pending]
-) -> int:
-    models = _worker_models(address, run_versions)
-    with models.store.reading() as connection:
-        if versions(connection, method) != run_versions:
-            raise WsddbError("A worker has another version of wsddb. Install the same on all.")
-    return store_task(models, method, task)
+def _batch_elsewhere(job: _Job, batch: Batch) -> Outcome:
+    return Pipeline(_models_of_worker(job), job.method).outcome(batch)

@@ -8,7 +8,8 @@ import numpy as np
 
 from wsddb.arrays import Array, changes, nearest, offsets, pick, ranges, softmax
 from wsddb.text import auxiliaries, tags
-from wsddb.text.lexicon import ADJECTIVE, ADVERB, NOUN, VERB
+from wsddb.text.given import FALLBACK
+from wsddb.text.lexicon import ADJECTIVE, VERB
 from wsddb.text.morphology import CACHED_WORDS, Inflection, Morphology
 from wsddb.text.tagger import Tagging
 from wsddb.text.tokens import Tokens
@@ -19,13 +20,6 @@ RULE_ODDS = 3.0  # log odds for the rules' choice, before any evidence
 # This leans back towards the verb; it is a compromise between held-out SemCor and semeval2007.
 VERB_ODDS = 1.5
 
-# The parts of speech to fall back on when WordNet lacks the word under its tag's.
-FALLBACK = {
-    NOUN: (NOUN, ADJECTIVE, VERB, ADVERB),
-    VERB: (VERB, ADJECTIVE, NOUN, ADVERB),
-    ADJECTIVE: (ADJECTIVE, NOUN, VERB, ADVERB),
-    ADVERB: (ADVERB, ADJECTIVE, NOUN, VERB),
-}
 _IRREGULAR_VERBS = {
     tag: lemma
     for lemma, forms in (("be", tags.BE), ("have", tags.HAVE), ("do", tags.DO))

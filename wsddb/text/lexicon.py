@@ -56,6 +56,12 @@ class Lexicon:
         """By entry: the supersense of its first sense."""
         return self.supersense.take(self.synset.take(self.first_sense[:-1], mode="clip"))
 
+    @cached_property
+    def attested(self) -> Array:
+        """By synset: SemCor has it, under any of its words."""
+        seen: Array = np.bincount(self.synset, self.tag_count) > 0
+        return seen
+
     def entry(self, lemma: str, pos: int) -> int:
         entry = 4 * self.lemma_ids.get(lemma, -1) + pos
         return entry if entry >= 0 and self._listed[entry] else -1
@@ -64,6 +70,9 @@ class Lexicon:
     def _listed(self) -> bytes:
         """By entry. Python indexes bytes several times faster than it does an array."""
         return (self.sense_counts > 0).tobytes()
+
+    def lemma(self, entry: int) -> str:
+        return self.lemmas[entry // 4]
 
     def senses(self, entry: int) -> slice:
         return slice(self.first_sense[entry], self.first_sense[entry + 1])

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from wsddb.documents import Annotation, Document
 
-PART_CHARACTERS = 400_000
-
 # The places to cut, best first. Each pattern's greedy start finds the last such place.
 _CUTS = [
     re.compile(f".*{place}", re.DOTALL)
@@ -24,13 +22,13 @@ class Part(NamedTuple):
     annotation: Annotation | None  # with offsets in the part
 
 
-def parts(document: Document) -> Iterator[Part]:
-    """At least one part, also for an empty document."""
+def parts(document: Document, size: int) -> Iterator[Part]:
+    """Of about `size` characters. At least one, also for an empty document."""
     if document.skipped:
         document = replace(document, text=_blanked(document.text, document.skipped))
     text, start = document.text, 0
     while True:
-        end = len(text) if len(text) - start <= PART_CHARACTERS * 1.2 else _cut(document, start)
+        end = len(text) if len(text) - start <= size * 1.2 else _cut(document, start, size)
         yield Part(start, text[start:end], _slice(document.annotation, start, end))
         if end == len(text):
             return
@@ -48,14 +46,14 @@ def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join(pieces) + text[at:]
 
 
-def _cut(document: Document, start: int) -> int:
-    limit = start + PART_CHARACTERS
+def _cut(document: Document, start: int, size: int) -> int:
+    limit = start + size
     if annotation := document.annotation:
         for starts in (annotation.sentences, [token.start for token in annotation.tokens]):
             before = bisect_right(starts, limit)
             if before and starts[before - 1] > start:
                 return starts[before - 1]
-    places = (cut.match(document.text, start + PART_CHARACTERS // 2, limit) for cut in _CUTS)
+    places = (cut.match(document.text, start + size // 2, limit) for cut in _CUTS)
     return next((place.end() for place in places if place), limit)
 
 

@@ -15,11 +15,15 @@ from wsddb.text.weights import feature_keys
 
 # WordNet's "make_up_one's_mind" and "enjoy_oneself" are indexed under these pronouns.
 ANY_POSSESSIVE, ANY_REFLEXIVE = "his", "oneself"
-_PARTICLES = frozenset("up down out off on in over back away around apart aside through".split())
+PARTICLES = frozenset("up down out off on in over back away around apart aside through".split())
+_POSSESSIVES = frozenset("my your his her its our their thy".split())
+_REFLEXIVES = frozenset(
+    "myself yourself himself herself itself ourselves yourselves themselves thyself".split()
+)
 PRIOR = 1.0  # log odds of a match about which SemCor says nothing
 # A wrong phrase costs two words their senses and a missed one costs one, so this is above a half.
 THRESHOLD = 0.6
-_LONGEST_OBJECT = 5  # tokens between a verb and its particle
+LONGEST_OBJECT = 5  # tokens between a verb and its particle
 
 
 @dataclass(frozen=True)
@@ -48,43 +52,56 @@ def find_matches(
     kinds, kind = np.unique(np.maximum(entry, 0) // 4, return_inverse=True)
     lemma = checksums(lexicon.lemmas[each] for each in kinds.tolist())[kind]
     verb = tagging.among(tags.VERBS) & (entry >= 0)
+    noun_form = np.where((entry >= 0) & (entry % 4 == NOUN), lemma, tokens.checksum)
+    verb_form = np.where(verb & (entry % 4 == VERB), lemma, -1)
+    whole = whole_matches(index, tokens, noun_form, verb_form)
+    whole = whole.where((whole.entry % 4 != VERB) | verb[whole.first])
+    return joined(_split_verbs(index, tokens, tagging, verb_form), whole)
+
+
+def joined(*matches: Matches) -> Matches:
+    return Matches(*map(np.concatenate, zip(*matches, strict=True)))
+
+
+def whole_matches(
+    index: PhraseIndex, tokens: Tokens, noun_form: Array, verb_form: Array
+) -> Matches:
+    """The phrases in one piece. The forms are checksums of each token's lemmas; no verb is -1."""
     possessive, reflexive = checksums([ANY_POSSESSIVE, ANY_REFLEXIVE])
-    other_form = np.select(
-        [
-            (entry >= 0) & (entry % 4 == NOUN),
-            tagging.among({"pp$"}),
-            tagging.among({"ppl", "ppls"}),
-        ],
-        [lemma, possessive, reflexive],
-        tokens.checksum,
-    )
+    pronouns = [tokens.among(_POSSESSIVES), tokens.among(_REFLEXIVES)]
+    other_form = np.select(pronouns, [possessive, reflexive], noun_form)
     varies = other_form != tokens.checksum
-    inflected = verb & (entry % 4 == VERB) & (lemma != tokens.checksum)
+    inflected = (verb_form >= 0) & (verb_form != tokens.checksum)
 
     # Grow all matches a word at a time. One that starts with an inflected verb must be a verb.
     starts = [np.arange(len(tokens)), np.flatnonzero(varies), np.flatnonzero(inflected)]
-    forms = (tokens.checksum, other_form, lemma)
+    forms = (tokens.checksum, other_form, verb_form)
     first = np.concatenate(starts)
     key = np.concatenate([form[start] for form, start in zip(forms, starts, strict=True)])
     verbal = np.arange(len(first)) >= len(first) - len(starts[2])
     last, continues = first, tokens.beside(np.ones(len(tokens), bool), 1)
-    found = [_split_verbs(index, tokens, tagging, np.where(verb & (entry % 4 == VERB), lemma, -1))]
-    while len(first):
+    found = []
+    while True:
         alive = np.flatnonzero(continues[last] & (find(index.prefixes, key) >= 0))
         varied = alive[varies[last[alive] + 1]]
         word = np.concatenate([tokens.checksum[last[alive] + 1], other_form[last[varied] + 1]])
         alive = np.concatenate([alive, varied])
-        first, last, verbal, key = (
-            first[alive],
-            last[alive] + 1,
-            verbal[alive],
-            mix(key[alive], word),
-        )
+        first, last, verbal = first[alive], last[alive] + 1, verbal[alive]
+        key = mix(key[alive], word)
         match, phrase = _look_up(index, key)
-        fits = np.where(phrase % 4 == VERB, verb[first[match]], ~verbal[match])
         whole = Matches(first[match], last[match], phrase, np.zeros(len(match), bool))
-        found.append(whole.where(fits))
-    return Matches(*map(np.concatenate, zip(*found, strict=True)))
+        found.append(whole.where((phrase % 4 == VERB) | ~verbal[match]))
+        if not len(first):
+            return joined(*found)
+
+
+def split_matches(
+    index: PhraseIndex, tokens: Tokens, verb_form: Array, verb: Array, particle: Array
+) -> Matches:
+    """Those of some pairs of tokens that make a phrasal verb."""
+    match, phrase = _look_up(index, mix(verb_form[verb], tokens.checksum[particle]))
+    matches = Matches(verb[match], particle[match], phrase, np.ones(len(match), bool))
+    return matches.where(phrase % 4 == VERB)
 
 
 def _look_up(index: PhraseIndex, key: Array) -> tuple[Array, Array]:
@@ -101,17 +118,14 @@ def _split_verbs(
     takes_object &= ~tokens.beside(tagging.among({"nr"}), 1)  # "picked it up yesterday"
     ends_object = tagging.among(tags.NOUNS | tags.OBJECT_PRONOUNS | {"dt", "dts", "abn"})
     particle = np.flatnonzero(
-        tokens.among(_PARTICLES)
+        tokens.among(PARTICLES)
         & ~takes_object
         & tokens.beside(ends_object, -1)
         & (~tagging.among({"in"}) | tokens.beside(tagging.among({".", ",", "cc"}), 1, True))
     )
     verb = nearest(~noun_phrase, -1, tokens.sentence)[particle]
-    near = (pick(verb_lemma, verb, -1) >= 0) & (particle - verb <= _LONGEST_OBJECT + 1)
-    verb, particle = verb[near], particle[near]
-    match, phrase = _look_up(index, mix(verb_lemma[verb], tokens.checksum[particle]))
-    matches = Matches(verb[match], particle[match], phrase, np.ones(len(match), bool))
-    return matches.where(phrase % 4 == VERB)
+    near = (pick(verb_lemma, verb, -1) >= 0) & (particle - verb <= LONGEST_OBJECT + 1)
+    return split_matches(index, tokens, verb_lemma, verb[near], particle[near])
 
 
 def features(

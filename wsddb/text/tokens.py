@@ -16,6 +16,7 @@ from wsddb.arrays import (
     distinct,
     mix,
     offsets,
+    place_in_batch,
     ranges,
     rank_in_run,
     shifted,
@@ -65,8 +66,12 @@ class Tokens:
 
     def covering(self, text: Array, start: Array, end: Array) -> tuple[Array, Array]:
         """The first and last token in each span of a text; last < first if it has none."""
-        first = np.searchsorted(_position(self.text, self.end), _position(text, start), "right")
-        return first, np.searchsorted(_position(self.text, self.start), _position(text, end)) - 1
+        first = np.searchsorted(
+            place_in_batch(self.text, self.end), place_in_batch(text, start), "right"
+        )
+        return first, np.searchsorted(
+            place_in_batch(self.text, self.start), place_in_batch(text, end)
+        ) - 1
 
     @cached_property
     def checksum(self) -> Array:
@@ -146,18 +151,13 @@ def tokenise(
         new_item = changes(np.cumsum(bullet & (line_ends > 0))[chunk])
         new_sentence = new_paragraph | new_item | _after_sentence_end(tokens, chunk, line[chunk])
     else:
-        given = [_position(n, at) for n, each in enumerate(sentence_starts) for at in each]
-        new_sentence = changes(np.searchsorted(given, _position(text, start), "right"))
+        given = [place_in_batch(n, at) for n, each in enumerate(sentence_starts) for at in each]
+        new_sentence = changes(np.searchsorted(given, place_in_batch(text, start), "right"))
         new_sentence |= changes(text)
         new_paragraph &= new_sentence
     new_sentence = rank_in_run(new_sentence) % LONGEST_SENTENCE == 0
     sentence, paragraph = np.cumsum(new_sentence) - 1, np.cumsum(new_paragraph) - 1
     return Tokens(words, tokens.word, shape, start, end, text, sentence, paragraph)
-
-
-def _position(text: Any, offset: Any) -> Any:
-    """One number that orders places across the texts of a batch."""
-    return (text << 32) + offset
 
 
 def _count_line_ends(gap: str) -> int:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, diags_array, vstack
 from wsddb.arrays import Array, changes, rank_in_run, unit_rows
 from wsddb.load.inventory import Inventory
 from wsddb.load.labelled import Labelled
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 
 DIMENSIONS = 128
 _COMMON_LEMMAS = 20_000
@@ -25,7 +25,7 @@ def counts(
     )
 
 
-def lemma_counts(analysis: Analysis, row: Array, rows: int, lemmas: int) -> csr_array:
+def lemma_counts(analysis: TaggedAnalysis, row: Array, rows: int, lemmas: int) -> csr_array:
     """How often each lemma occurs among the words that `row` groups together."""
     known = analysis.words.entry >= 0
     return counts(row[known], analysis.words.entry[known] // 4, (rows, lemmas))
@@ -55,9 +55,9 @@ def strongest(matrix: csr_array, limit: int) -> csr_array:
 class Knowledge:
     inventory: Inventory
     links: csr_array  # between synsets
-    definitions: Analysis  # a text for each synset
+    definitions: TaggedAnalysis  # a text for each synset
     examples: Labelled
-    prose: Analysis  # running text, whose labels are not used
+    prose: TaggedAnalysis  # running text, whose labels are not used
 
     @property
     def shape(self) -> tuple[int, int]:

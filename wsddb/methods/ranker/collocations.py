@@ -8,7 +8,7 @@ from wsddb.arrays import Array, find, mix, nearest, pick, ranges
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
 from wsddb.text import tags
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 from wsddb.text.lexicon import NOUN, VERB, Lexicon
 
 BUCKETS = 1 << 13  # values share the rows of a pooled table by their remainder
@@ -68,7 +68,7 @@ class Collocations:
     frame_set: Array  # by ambiguous sense
 
 
-def slot_values(lexicon: Lexicon, analysis: Analysis) -> Array:
+def slot_values(lexicon: Lexicon, analysis: TaggedAnalysis) -> Array:
     """By slot and word, a number for what fills the slot; 0 if nothing does."""
     tokens, tagging, words = analysis.tokens, analysis.tagging, analysis.words
 
@@ -130,7 +130,7 @@ class CollocationSignals:
     def __init__(self, model: Collocations, lexicon: Lexicon) -> None:
         self._model, self._lexicon = model, lexicon
 
-    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
+    def prepare(self, analysis: TaggedAnalysis, found: Candidates, passage: Array) -> Measure:
         model, lexicon = self._model, self._lexicon
         all_values = slot_values(lexicon, analysis)
 

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from wsddb.arrays import Array, softmax
+from wsddb.arrays import Array, mix, softmax
 from wsddb.methods.protocol import Candidates
 
-# All chosen on held-out SemCor.
+# Both chosen on held-out SemCor.
 STRENGTH = 0.5
-NEURAL_STRENGTH = 0.25  # its signals already pool a word's uses in the passage
 _SMOOTHING = 4  # uses
-_ROUNDS = 3
 
 
 def discourse_odds(
@@ -17,13 +15,12 @@ def discourse_odds(
 ) -> Array:
     """Log odds for each candidate, from how much commoner it seems in its text than in SemCor.
 
-    The word's other uses give the sense's share in this text, which corrects their scores in turn.
+    The other uses count as the network scored them. Their corrected scores would feed back into
+    this one, and a slight lean would grow until it took every use in the text.
     """
-    _, sense, uses = np.unique((text << 32) + found.sense, return_inverse=True, return_counts=True)
-    odds = np.zeros(len(logits))
-    for _ in range(_ROUNDS):
-        probability = softmax(logits + odds, found.word)
-        elsewhere = np.bincount(sense, probability)[sense] - probability
-        here = (elsewhere + _SMOOTHING * share) / (uses[sense] - 1 + _SMOOTHING)
-        odds = strength * np.log(here / share)
+    _, sense, uses = np.unique(mix(text, found.sense), return_inverse=True, return_counts=True)
+    probability = softmax(logits, found.word)
+    elsewhere = np.bincount(sense, probability)[sense] - probability
+    here = (elsewhere + _SMOOTHING * share) / (uses[sense] - 1 + _SMOOTHING)
+    odds: Array = strength * np.log(here / share)
     return odds

@@ -7,7 +7,7 @@ import numpy as np
 from wsddb.arrays import Array
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 from wsddb.text.lexicon import Lexicon
 from wsddb.text.spelling import LOWER
 
@@ -30,7 +30,7 @@ class PriorSignals:
         self._values, self._lexicon = priors.values, lexicon
         self.names = [*priors.names, "capitals", "length of the passage"]
 
-    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
+    def prepare(self, analysis: TaggedAnalysis, found: Candidates, passage: Array) -> Measure:
         lexicon = self._lexicon
         lower = analysis.tokens.shape[analysis.words.first] == LOWER
         length = np.log(np.bincount(passage)[passage])

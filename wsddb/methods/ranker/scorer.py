@@ -15,7 +15,7 @@ from wsddb.methods.ranker.priors import Priors, PriorSignals
 from wsddb.methods.ranker.signals import Signals
 from wsddb.methods.ranker.topics import Topics, TopicSignals
 from wsddb.methods.segments import blocks, segments
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 from wsddb.text.lexicon import Lexicon
 
 PASSAGE_WORDS = 1300  # content words; SemCor's documents are this long at most
@@ -37,6 +37,9 @@ class Statistics:
             TopicSignals(self.topics, lexicon),
         ]
 
+    def names(self, lexicon: Lexicon) -> list[str]:
+        return [name for source in self.signals(lexicon) for name in source.names]
+
 
 @dataclass(frozen=True)
 class RankerModel:
@@ -51,7 +54,7 @@ def ambiguous(found: Candidates) -> Array:
 
 
 def measure_all(
-    sources: Sequence[Signals], analysis: Analysis, found: Candidates, passage: Array
+    sources: Sequence[Signals], analysis: TaggedAnalysis, found: Candidates, passage: Array
 ) -> Iterator[tuple[slice, Array]]:
     """The candidates' signals, a block of whole passages at a time."""
     measures = [source.prepare(analysis, found, passage) for source in sources]
@@ -74,7 +77,7 @@ class SenseRanker:
         self._discourse = discourse
         self._threads = ThreadpoolController()
 
-    def score(self, analysis: Analysis, wanted: Array) -> Scores:
+    def score(self, analysis: TaggedAnalysis, wanted: Array) -> Scores:
         """The score is the probability given the entry; the confidence allows for a wrong entry."""
         network, found = self._network, candidates(self._lexicon, analysis, wanted)
         rivalled = ambiguous(found)
@@ -85,7 +88,7 @@ class SenseRanker:
         confidence = probability * reliability[found.word]
         return Scores(found, np.where(probability < _NEGLIGIBLE, 0, probability), confidence)
 
-    def _log_odds(self, analysis: Analysis, found: Candidates) -> tuple[Array, Array]:
+    def _log_odds(self, analysis: TaggedAnalysis, found: Candidates) -> tuple[Array, Array]:
         """The network's, and what the word's other uses in the text add to them."""
         logits = np.zeros(len(found.word), np.float32)
         # More threads would only spin on matrices this small.
@@ -97,11 +100,13 @@ class SenseRanker:
             logits, found, analysis.text[found.word], share, self._discourse
         )
 
-    def _measure(self, analysis: Analysis, found: Candidates) -> Iterator[tuple[slice, Array]]:
+    def _measure(
+        self, analysis: TaggedAnalysis, found: Candidates
+    ) -> Iterator[tuple[slice, Array]]:
         passage = segments(analysis, np.arange(len(analysis)), PASSAGE_WORDS)
         return measure_all(self._sources, analysis, found, passage)
 
-    def explain(self, analysis: Analysis, word: int) -> Evidence:
+    def explain(self, analysis: TaggedAnalysis, word: int) -> Evidence:
         """A signal's strength is the change in log odds if it were the same for all candidates."""
         found = candidates(self._lexicon, analysis, only(analysis, word))
         if len(found.word) < 2:

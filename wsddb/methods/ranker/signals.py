@@ -5,7 +5,7 @@ from typing import Protocol
 
 from wsddb.arrays import Array
 from wsddb.methods.protocol import Candidates
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 
 # From the candidates of some whole passages to a row of values for each signal.
 Measure = Callable[[Candidates], Array]
@@ -16,5 +16,5 @@ class Signals(Protocol):
     def names(self) -> Sequence[str]:
         """What each signal measures, in words that an explanation can show."""
 
-    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
+    def prepare(self, analysis: TaggedAnalysis, found: Candidates, passage: Array) -> Measure:
         """Get ready to measure `found`. `passage` numbers each word's wider context."""

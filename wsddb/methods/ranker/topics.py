@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from wsddb.arrays import Array, changes, paired_products, shifted
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
-from wsddb.text.analysis import Analysis
+from wsddb.text.analysis import TaggedAnalysis
 from wsddb.text.lexicon import Lexicon
 
 SIGNATURES = ("gloss words", "words of linked glosses", "senses within two links")
@@ -37,7 +37,7 @@ class TopicSignals:
     def __init__(self, model: Topics, lexicon: Lexicon) -> None:
         self._model, self._lexicon = model, lexicon
 
-    def prepare(self, analysis: Analysis, found: Candidates, passage: Array) -> Measure:
+    def prepare(self, analysis: TaggedAnalysis, found: Candidates, passage: Array) -> Measure:
         def measure(block: Candidates) -> Array:
             edges = passage[block.word[0]], passage[block.word[-1]] + 1
             span = np.arange(*np.searchsorted(passage, edges))

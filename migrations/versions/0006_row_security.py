@@ -1,0 +1,116 @@
+"""Row security on PostgreSQL: no member can displace, empty or erase another's work."""
+
+from alembic import op
+
+revision = "0006"
+down_revision = "0005"
+
+MINE = "owner = current_user"
+OF_MY_DOCUMENT = """EXISTS (SELECT 1 FROM documents d
+    WHERE d.id = document_id AND d.owner = current_user)"""
+OF_MY_CORPUS = "EXISTS (SELECT 1 FROM corpora c WHERE c.id = corpus_id AND c.owner = current_user)"
+OF_A_RUN_IN_MY_CORPUS = """EXISTS (SELECT 1 FROM runs u JOIN corpora c ON c.id = u.corpus_id
+    WHERE u.id = run_id AND c.owner = current_user)"""
+OF_MY_FIELD = "EXISTS (SELECT 1 FROM fields f WHERE f.id = field_id AND f.owner = current_user)"
+OF_MY_PENDING_RESULT = """EXISTS (SELECT 1 FROM results r JOIN runs u ON u.id = r.run_id
+    WHERE r.id = result_id AND u.owner = current_user AND r.word_count IS NULL)"""
+I_TEACH = f"""({OF_MY_CORPUS} OR EXISTS (
+    SELECT 1 FROM teachers t WHERE t.corpus_id = rules.corpus_id AND t.role = current_user))"""
+
+
+def my_synset(id: str) -> str:
+    return f"EXISTS (SELECT 1 FROM own_synsets o WHERE o.id = {id} - 1000000 AND o.{MINE})"
+
+
+# A decision only repeats a correction, at its span and in its text; or it is made by a rule of the
+# result's corpus, and by somebody who answers for the rule, the run or the document.
+FAITHFUL = """
+    (rule_id IS NULL AND precedence = 12884901888 + correction_id AND EXISTS (
+        SELECT 1 FROM corrections k
+        JOIN documents d ON d.id = k.document_id
+        JOIN results r ON r.id = decisions.result_id
+        JOIN documents v ON v.id = r.document_id
+        WHERE k.id = decisions.correction_id
+          AND (v.path, v.corpus_id, v.text_id) = (d.path, d.corpus_id, d.text_id)
+          AND CASE WHEN decisions.reason = 'covered'
+              THEN decisions.sense_id IS NULL AND decisions.start_char <> k.start_char
+                   AND decisions.start_char < k.end_char
+                   AND EXISTS (
+                       SELECT 1 FROM words w WHERE w.result_id = r.id
+                       AND w.start_char = decisions.start_char AND w.end_char > k.start_char
+                       UNION ALL
+                       SELECT 1 FROM decisions o WHERE o.result_id = r.id
+                       AND o.start_char = decisions.start_char AND o.end_char > k.start_char)
+              ELSE (decisions.start_char, decisions.end_char) = (k.start_char, k.end_char)
+                   AND decisions.sense_id IS NOT DISTINCT FROM k.sense_id END))
+    OR (correction_id IS NULL AND precedence - rule_id IN (4294967296, 8589934592) AND EXISTS (
+        SELECT 1 FROM rules l
+        JOIN results r ON r.id = decisions.result_id
+        JOIN runs u ON u.id = r.run_id AND u.corpus_id = l.corpus_id
+        JOIN documents d ON d.id = r.document_id
+        WHERE l.id = decisions.rule_id AND current_user IN (l.owner, u.owner, d.owner)))"""
+# Whoever changes a document's metadata has the rules look at it again.
+RULED_IN_MY_DOCUMENT = """rule_id IS NOT NULL AND EXISTS (
+    SELECT 1 FROM results r JOIN documents d ON d.id = r.document_id
+    WHERE r.id = result_id AND d.owner = current_user)"""
+
+# By table: who may insert, and who may delete.
+NEW_TABLES = {
+    "adopted_runs": (OF_A_RUN_IN_MY_CORPUS, OF_A_RUN_IN_MY_CORPUS),
+    "teachers": (OF_MY_CORPUS, OF_MY_CORPUS),
+    "sections": (OF_MY_DOCUMENT, "false"),
+    "rules": (f"{MINE} AND {I_TEACH}", f"{MINE} OR {OF_MY_CORPUS}"),
+    "decisions": (FAITHFUL, RULED_IN_MY_DOCUMENT),
+    "fields": (MINE, MINE),
+    "field_items": (OF_MY_FIELD, "false"),
+    "own_synsets": (MINE, "false"),
+    "synsets": (f"{my_synset('synsets.id')} AND name LIKE '%.own' || id - 1000000", "false"),
+    "senses": (
+        f"""{my_synset("synset_id")} AND id / 100 = synset_id - 990000
+        AND name LIKE '%.own' || synset_id - 1000000
+        AND sense_key = lemma || '%own' || synset_id - 1000000
+        AND synset = (SELECT y.name FROM synsets y WHERE y.id = synset_id)""",
+        "false",
+    ),
+    "relations": (
+        f"""kind = 'hypernym' AND {my_synset("source_id")}
+        OR kind = 'hyponym' AND {my_synset("target_id")}""",
+        "false",
+    ),
+}
+CHANGED = {
+    ("documents", "add_own"): f"""WITH CHECK ({MINE} AND coalesce((
+        SELECT d.owner FROM documents d
+        WHERE d.path = documents.path AND d.corpus_id = documents.corpus_id
+        ORDER BY d.version DESC LIMIT 1), owner) = owner)""",
+    # Its results and corrections would go with it.
+    ("documents", "remove_own"): f"""USING ({MINE}
+        AND NOT EXISTS (SELECT 1 FROM corrections k
+                        WHERE k.document_id = documents.id AND k.owner <> current_user)
+        AND NOT EXISTS (SELECT 1 FROM results r JOIN runs u ON u.id = r.run_id
+                        WHERE r.document_id = documents.id AND u.owner <> current_user))""",
+    ("runs", "change_own"): f"USING ({MINE} AND finished_at IS NULL) WITH CHECK ({MINE})",
+    ("results", "add_own"): """WITH CHECK (word_count IS NULL AND EXISTS (
+        SELECT 1 FROM runs u JOIN documents d ON d.corpus_id = u.corpus_id
+        WHERE u.id = run_id AND d.id = document_id
+          AND u.owner = current_user AND u.finished_at IS NULL))""",
+    **{
+        (table, "add_own"): f"WITH CHECK ({OF_MY_PENDING_RESULT})"
+        for table in ("sentences", "words", "sense_counts")
+    },
+    ("corrections", "add_own"): f"WITH CHECK ({MINE} AND end_char - start_char BETWEEN 1 AND 200)",
+    ("corrections", "remove_own"): "USING (false)",
+    ("texts", "remove_own"): "USING (true)",  # its foreign key keeps a text that is in use
+}
+
+
+def upgrade() -> None:
+    if op.get_bind().dialect.name != "postgresql":
+        return
+    for table, (adding, removing) in NEW_TABLES.items():
+        op.execute(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY")
+        op.execute(f"CREATE POLICY read_all ON {table} FOR SELECT USING (true)")
+        op.execute(f"CREATE POLICY add_own ON {table} FOR INSERT WITH CHECK ({adding})")
+        op.execute(f"CREATE POLICY remove_own ON {table} FOR DELETE USING ({removing})")
+    for (table, policy), clauses in CHANGED.items():
+        op.execute(f"ALTER POLICY {policy} ON {table} {clauses}")

@@ -1,0 +1,80 @@
+"""Where a method is likeliest to be wrong."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import func, literal, select
+
+from wsddb.db.dialects import among
+from wsddb.db.schema import sense_counts, senses, standing_decisions
+from wsddb.db.scope import Selection
+from wsddb.db.words import WordRow
+
+
+class Tally(NamedTuple):
+    lemma: str
+    pos: str
+    label: int | str  # a sense, or why there is none
+    occurrences: int
+    doubt: float  # the sum of 1 less the confidence
+
+
+def least_confident(selection: Selection, limit: int) -> list[WordRow]:
+    """The words with a sense that no person or rule has decided."""
+    w = selection.words(lambda c: [(c.sense_id + 0).is_not(None)], by_result=True).c
+    query = select(*w).where(w.decided_by.in_(["method", "learned"]))
+    query = query.order_by(w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
+    return list(map(WordRow._make, selection.connection.execute(query.limit(limit))))
+
+
+def tallies(selection: Selection) -> list[Tally]:
+    """Of the words that still have what the method gave them."""
+    connection, c, s = selection.connection, sense_counts.c, standing_decisions.c
+    n, doubt = func.sum(c["count"]).label("n"), func.sum(c.doubt).label("doubt")
+    said = (
+        select(c.sense_id, n, doubt)
+        .where(selection.has_result(c.result_id))
+        .group_by(c.sense_id)
+        .subquery()
+    )
+    query = select(senses.c.lemma, senses.c.pos, *said.c).join_from(
+        said, senses, senses.c.id == said.c.sense_id
+    )
+    decided = select(s.method_sense_id, func.count()).where(selection.has_result(s.result_id))
+    overruled = dict(connection.execute(decided.group_by(s.method_sense_id)).tuples().all())
+    found = [
+        Tally(lemma, pos, sense, left, doubt * left / int(count))
+        for lemma, pos, sense, count, doubt in connection.execute(query)
+        if (left := int(count) - overruled.get(sense, 0)) > 0
+    ]
+    w = selection.words(lambda c: [c.sense_id.is_(None), c.reason.in_(["name", "unknown"])]).c
+    without = select(w.lemma, func.min(w.pos), w.reason, func.count(), literal(0)).where(
+        w.decided_by == "method"
+    )
+    return found + list(
+        map(
+            Tally._make,
+            connection.execute(without.group_by(w.lemma, w.reason).having(func.count() > 1)),
+        )
+    )
+
+
+def some_rankings(selection: Selection, sense: int, limit: int) -> list[Any]:
+    w = selection.words(lambda c: [c.sense_id == sense, c.confidence.is_not(None)]).c
+    return list(
+        selection.connection.scalars(select(w.ranking).where(w.decided_by == "method").limit(limit))
+    )
+
+
+def general_counts(
+    selection: Selection, lemmas: list[str]
+) -> tuple[dict[tuple[str, str], tuple[int, int]], int]:
+    """By lemma and part of speech, SemCor's uses and WordNet's senses; and all SemCor's uses."""
+    s, connection = senses.c, selection.connection
+    query = select(s.lemma, s.pos, func.sum(s.tag_count), func.count()).where(
+        among(connection, s.lemma, lemmas)
+    )
+    counts = {
+        (lemma, pos): (int(uses), count)
+        for lemma, pos, uses, count in connection.execute(query.group_by(s.lemma, s.pos))
+    }
+    return counts, int(connection.scalar(select(func.sum(s.tag_count))) or 1)

@@ -1,0 +1,238 @@
+"""Which stored words a question is about, and what their senses are. Every search starts here."""
+
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Subquery,
+    case,
+    exists,
+    func,
+    literal,
+    null,
+    select,
+)
+
+from wsddb.db import documents as stored
+from wsddb.db.corpora import find_corpus
+from wsddb.db.decisions import COVERED
+from wsddb.db.dialects import Query, among
+from wsddb.db.runs import find_run
+from wsddb.db.schema import (
+    attributes,
+    current_results,
+    decisions,
+    documents,
+    results,
+    runs,
+    sections,
+    sense_counts,
+    standing_decisions,
+    words,
+)
+from wsddb.errors import InputError
+from wsddb.filters import Condition, conditions, natural_order
+from wsddb.records import Scope
+from wsddb.settings import require_confidences
+
+_VALUES_SHOWN = 12
+
+# Conditions on words, from the columns of `words` or of something that has the same.
+Narrowing = Callable[[Any], Iterable[ColumnElement[bool]]]
+
+
+def everything(_: Any) -> Iterable[ColumnElement[bool]]:
+    return ()
+
+
+class Selection:
+    """A scope, checked against the database and turned into SQL."""
+
+    def __init__(
+        self, connection: Connection, scope: Scope, among_results: Iterable[int] | None = None
+    ) -> None:
+        """With `among_results`, the scope narrows those, and a filter may well match nothing."""
+        self.connection, self.scope = connection, scope
+        self._strict = among_results is None
+        self.in_sections: list[tuple[Condition, list[str]]] = []  # with the values that each names
+        d, r = documents.c, results.c
+        document: ColumnElement[Any]
+        if among_results is not None:
+            query, document = (
+                select(r.id).where(among(connection, r.id, among_results)),
+                r.document_id,
+            )
+        elif scope.run is not None:
+            run = find_run(connection, scope.run).id
+            query, document = (
+                select(r.id).where(r.run_id == run, r.word_count.is_not(None)),
+                r.document_id,
+            )
+        else:
+            query, document = select(current_results.c.result_id), current_results.c.document_id
+        self._corpus = (
+            []
+            if scope.corpus is None
+            else [d.corpus_id == find_corpus(connection, scope.corpus).id]
+        )
+        chosen = [*self._corpus]
+        if scope.document is not None:
+            chosen.append(stored.named(connection, scope.document, scope.corpus))
+        if chosen:
+            query = query.where(document.in_(select(d.id).where(*chosen).correlate(None)))
+        for condition in conditions(scope.where):
+            values = self._values_named(condition)
+            if self.is_section(condition.key):
+                self.in_sections.append((condition, values))
+                continue
+            a = attributes.c
+            has = select(a.document_id).where(
+                a.key == condition.key, among(connection, a.value, values)
+            )
+            inside = document.in_(has.correlate(None))
+            query = query.where(~inside if condition.relation == "!=" else inside)
+        # Worked out once: the view is a search of its own, and the planner cannot judge its size.
+        self.result_ids: list[int] = sorted(connection.scalars(query))
+        if scope.min_confidence is not None:
+            for method in self.methods():
+                require_confidences(method)
+
+    def among(self, result_ids: list[int]) -> "Selection":
+        """The same filters on words, in some of the results."""
+        narrower = copy(self)
+        narrower.result_ids = result_ids
+        return narrower
+
+    def has_result(self, column: ColumnElement[Any]) -> ColumnElement[bool]:
+        return among(self.connection, column, self.result_ids)
+
+    def results(self) -> Select[int]:
+        """Never two for one document."""
+        return select(results.c.id).where(self.has_result(results.c.id)).correlate(None)
+
+    def methods(self) -> list[str]:
+        used = select(results.c.run_id).where(self.has_result(results.c.id))
+        query = select(runs.c.method).where(runs.c.id.in_(used)).distinct()
+        return sorted(self.connection.scalars(query))
+
+    def words(self, narrowing: Narrowing = everything, *, by_result: bool = False) -> Subquery:
+        """The words in scope with their effective senses: `words`'s columns, and `decided_by`.
+
+        A correction outranks a rule, a rule what was learned, and that the method. The narrowing
+        goes inside, where it can use an index. Without `by_result`, SQLite is kept to an index
+        that the narrowing uses; it would otherwise try each result for each sense.
+        """
+
+        def rows(c: Any) -> list[ColumnElement[bool]]:
+            result = c.result_id if by_result else c.result_id + 0
+            return [*narrowing(c), self.has_result(result), *self.word_conditions(c)]
+
+        w, x, s = words.c, decisions.c, standing_decisions.c
+        said = select(
+            *w, literal("method").label("decided_by"), null().cast(x.rule_id.type).label("rule_id")
+        ).where(*rows(w))
+        if self.scope.uncorrected:
+            return said.subquery()
+        overruled = exists().where(x.result_id == w.result_id, x.start_char == w.start_char)
+        decided = select(*s[tuple(w.keys())], s.decided_by, s.rule_id)
+        decided = decided.where(*rows(s), s.reason.is_distinct_from(COVERED))
+        return said.where(~overruled).union_all(decided).subquery()
+
+    def counts(self, wanted: Select[int] | None = None) -> Subquery:
+        """Rows of `sense_id`, `result_id` and `n`, whose sums are the occurrences.
+
+        A pair may have several rows, some of them negative, and a sum may be zero.
+        """
+
+        def chosen(column: ColumnElement[Any]) -> ColumnElement[bool]:
+            return column.is_not(None) if wanted is None else column.in_(wanted)
+
+        if self.word_conditions(words.c):
+            w = self.words(lambda c: [chosen(c.sense_id)], by_result=wanted is None).c
+            counted = select(w.sense_id, w.result_id, func.count().label("n"))
+            return counted.group_by(w.sense_id, w.result_id).subquery()
+
+        def summed(sense: Any, result: Any, n: Any) -> Query:
+            # "+ 0" keeps SQLite from trying each of thousands of senses on each result.
+            columns = (sense.label("sense_id"), result.label("result_id"), n.label("n"))
+            return select(*columns).where(self.has_result(result), chosen(sense + 0))
+
+        c, s = sense_counts.c, standing_decisions.c
+        said = summed(c.sense_id, c.result_id, c["count"])
+        if self.scope.uncorrected:
+            return said.subquery()
+        gained = summed(s.sense_id, s.result_id, literal(1))
+        return said.union_all(
+            gained, summed(s.method_sense_id, s.result_id, literal(-1))
+        ).subquery()
+
+    def word_conditions(self, c: Any) -> list[ColumnElement[bool]]:
+        """What the scope asks of single words, beyond their being in its results."""
+        least = self.scope.min_confidence
+        asked = [] if least is None else [c.confidence >= least]
+        for condition, values in self.in_sections:
+            inside = among(self.connection, func.coalesce(value_at(condition.key, c), ""), values)
+            asked.append(~inside if condition.relation == "!=" else inside)
+        return asked
+
+    def is_section(self, key: str) -> bool:
+        return bool(self.connection.scalar(select(exists().where(sections.c.key == key))))
+
+    def keys(self) -> list[str]:
+        """Of the metadata and the sections, in the scope's corpus."""
+        listed = (self._of_corpus(select(each.c.key), each) for each in (attributes, sections))
+        return sorted(self.connection.scalars(next(listed).union(*listed)))
+
+    def values(self, key: str) -> list[str]:
+        """All that the key has in the scope's corpus, in their natural order."""
+        listed = (
+            self._of_corpus(select(column).where(table.c.key == key), table)
+            for table, column in ((attributes, attributes.c.value), (sections, sections.c.name))
+        )
+        found = sorted(self.connection.scalars(next(listed).union(*listed)), key=natural_order)
+        if not found and self._strict:
+            known = ", ".join(self.keys()[:20]) or "none"
+            raise InputError(
+                f"No document has the metadata or section '{key}' (there is: {known})."
+            )
+        return found
+
+    def _of_corpus(self, query: Query, table: Any) -> Query:
+        inside = table.c.document_id.in_(select(documents.c.id).where(*self._corpus))
+        return query.where(inside) if self._corpus else query
+
+    def _values_named(self, condition: Condition) -> list[str]:
+        known = self.values(condition.key)
+        named = list(filter(condition.names, known))
+        if not named and self._strict:
+            more = f" and {len(known) - _VALUES_SHOWN:,} more" * (len(known) > _VALUES_SHOWN)
+            shown = ", ".join(each[:40] for each in known[:_VALUES_SHOWN])
+            raise InputError(
+                f"No value fits {condition._replace(relation=condition.relation.lstrip('!'))}. "
+                f"'{condition.key}' has: {shown}{more}."
+            )
+        return named
+
+
+def value_at(key: str, c: Any) -> ColumnElement[str]:
+    """For a word: the name of its section with that key, or else its document's metadata."""
+    r, e, a = (each.alias() for each in (results, sections, attributes))
+    document = (
+        select(r.c.document_id).where(r.c.id == c.result_id).correlate_except(r).scalar_subquery()
+    )
+    # Found from its start alone, so that a play's thousands of speeches cost one look.
+    inside = (
+        select(case((e.c.end_char > c.start_char, e.c.name)))
+        .where(e.c.document_id == document, e.c.key == key, e.c.start_char <= c.start_char)
+        .order_by(e.c.start_char.desc())
+        .limit(1)
+    )
+    described = select(a.c.value).where(a.c.document_id == document, a.c.key == key)
+    return func.coalesce(
+        inside.correlate_except(e).scalar_subquery(),
+        described.correlate_except(a).scalar_subquery(),
+    )

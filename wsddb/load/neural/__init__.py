@@ -1,1 +1,0 @@
-"""Building the neural method's sense vectors."""

@@ -1,1 +1,0 @@
-"""The ranker with more signals, from a frozen pretrained encoder."""

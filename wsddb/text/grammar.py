@@ -1,0 +1,90 @@
+"""Words that look like entries in WordNet, and under any method are not meant as them."""
+
+import numpy as np
+
+from wsddb.arrays import Array, ranges
+from wsddb.text.lexicon import Lexicon
+from wsddb.text.spelling import CAPITAL, LOWER, UPPER
+from wsddb.text.tokens import Tokens
+
+# WordNet has most of these, as adverbs, elements, states or a thousand dollars.
+_FUNCTION_WORDS = frozenset(
+    """as not n't this that the no any all else others since etc. etc whence thence whither wherein
+    thee thou thy thine ye ah aha eh er erm ha haha hey hm hmm huh oh ooh ugh uh uhm um umm
+    yeah yep""".split()
+)
+_COMPANY_SUFFIXES = frozenset("inc corp ltd plc llc llp gmbh co".split())
+_AFTER_TIMES = frozenset(["am", "pm"])
+# Prepositions and conjunctions of several words, whose parts have lost their own meanings.
+_IDIOMS = [
+    each.split()
+    for each in """in spite of, in lieu of, by dint of, by virtue of, by means of, by way of,
+    on behalf of, in behalf of, on account of, in case of, in terms of, in view of, in light of,
+    in regard to, with regard to, with regards to, with respect to, in respect of, in order to,
+    in order that, in order for, as well as, according to, owing to, in accordance with,
+    for the sake of, at the behest of, in the wake of, as opposed to, let alone""".split(",")
+]
+_LONGEST_ABBREVIATION = 3  # a longer one in small letters, as in "nasa", is hardly something else
+
+
+def senseless(tokens: Tokens) -> Array:
+    """By token: a function word, a filler, the "pm" of a time, or part of an idiom."""
+    timed = tokens.among(_AFTER_TIMES) & tokens.beside(tokens.each(_is_number, bool), -1)
+    found: Array = tokens.among(_FUNCTION_WORDS) & ~_stands_out(tokens) | timed
+    return found | _idioms(tokens)
+
+
+def inside_idioms(tokens: Tokens, first: Array, last: Array) -> Array:
+    """By phrase: it is only a piece of an idiom, as "in case" is of "in case of"."""
+    idiom = _idioms(tokens)
+    inside: Array = idiom[first] & idiom[last]
+    return inside
+
+
+def _idioms(tokens: Tokens) -> Array:
+    found = np.zeros(len(tokens), bool)
+    numbers = dict(zip(tokens.words, range(len(tokens.words)), strict=True))
+    for idiom in _IDIOMS:
+        if all(word in numbers for word in idiom):
+            first = np.flatnonzero(tokens.word[: 1 - len(idiom)] == numbers[idiom[0]])
+            for place, word in enumerate(idiom[1:], 1):
+                first = first[tokens.word[first + place] == numbers[word]]
+            found[ranges(first, first + len(idiom))[1]] = True
+    return found
+
+
+def _stands_out(tokens: Tokens) -> Array:
+    """The "ER" of a hospital: in capitals among small letters."""
+    lower = tokens.shape == LOWER
+    out: Array = tokens.among({"er"}) & (tokens.shape == UPPER) & tokens.beside(lower, -1)
+    return out
+
+
+def _is_number(word: str) -> bool:
+    return word[:1].isdigit()
+
+
+def company_suffixes(tokens: Tokens) -> Array:
+    """By token: the "Inc" or "Ltd." that ends a firm's name."""
+    suffix = tokens.each(lambda word: word.rstrip(".") in _COMPANY_SUFFIXES, bool)
+    capital = np.isin(tokens.shape, (CAPITAL, UPPER))
+    after_name = tokens.beside(capital, -1) | tokens.beside(tokens.among({",", "and"}), -1)
+    # "CO" is more often the gas, and "co" the first half of a word.
+    found: Array = suffix & after_name & ~(tokens.among({"co"}) & (tokens.shape != CAPITAL))
+    return found
+
+
+def miswritten(lexicon: Lexicon, tokens: Tokens, token: Array, sense: Array) -> Array:
+    """By pair: the sense is a rare abbreviation or symbol, and the token is not written as it is.
+
+    So "Inc" is not the Iraqi National Congress, "la" no lanthanum, and "NHS" no plural of "NH".
+    """
+    shape = tokens.shape[token]
+    short = tokens.each(lambda word: len(word) <= _LONGEST_ABBREVIATION, bool)[token]
+    spelled_out = tokens.each(lexicon.lemma_ids.__contains__, bool)[token]
+    acronym, symbol = lexicon.acronym[sense], lexicon.capitalised[sense] & (shape == LOWER)
+    tiny = tokens.each(len)[token] < _LONGEST_ABBREVIATION
+    rare = short & spelled_out & (acronym & (shape != UPPER) | symbol & tiny)
+    found: Array = rare & ~lexicon.attested[lexicon.synset[sense]]
+    found |= acronym & short & ~spelled_out & (shape == UPPER)
+    return found
