@@ -3,12 +3,15 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import postgres
 import pytest
 import tiny
 from filelock import FileLock
+from sqlalchemy import NullPool, create_engine, text
 
 import wsddb
 from wsddb import cli
@@ -97,6 +100,21 @@ def tiny_postgresql(server, tiny_sqlite):
 
 
 @pytest.fixture(scope="session")
+def team_sqlite(tiny_sqlite):
+    return tiny_sqlite
+
+
+@pytest.fixture(scope="session")
+def team_postgresql(server, tiny_postgresql):
+    """The tiny one, with members ana and ben, and rita who only reads."""
+    url = server.new_database(tiny_postgresql)
+    with wsddb.open(url) as db:
+        for role, access in [("ana", "member"), ("ben", "member"), ("rita", "reader")]:
+            db.grant(role, access)
+    return url
+
+
+@pytest.fixture(scope="session")
 def real_sqlite(tmp_path_factory):
     return loaded(tmp_path_factory, "real.db", None)
 
@@ -120,7 +138,7 @@ def real(real_sqlite):
 
 @pytest.fixture
 def make_database(request, tmp_path_factory):
-    """Makes a database of either kind: empty, or a copy of the "tiny" or "real" one."""
+    """Makes a database of either kind: empty, or a copy of the "tiny", "team" or "real" one."""
 
     def make(kind, data=None):
         template = data and request.getfixturevalue(f"{data}_{kind}")
@@ -155,6 +173,46 @@ def notes():
 def db(url, notes):
     with wsddb.open(url, progress=notes) as opened:
         yield opened
+
+
+class Team:
+    """`team("ana")` is the database as she has it. On SQLite, it is hers until the next call."""
+
+    def __init__(self, url, monkeypatch):
+        self.url, self.progress = url, Notes()
+        self._monkeypatch, self._handles = monkeypatch, {}
+
+    def __call__(self, user):
+        self._monkeypatch.setenv("LOGNAME", user)
+        if user not in self._handles:
+            url = postgres.as_role(self.url, user)
+            self._handles[user] = wsddb.open(url, progress=self.progress)
+        return self._handles[user]
+
+    def said(self):
+        """All the notes since the last time of asking."""
+        notes, self.progress.notes = self.progress.notes, []
+        return "\n".join(notes)
+
+    def close(self):
+        for handle in self._handles.values():
+            handle.close()
+
+
+@pytest.fixture
+def team(kind, make_database, monkeypatch):
+    with closing(Team(make_database(kind, "team"), monkeypatch)) as made:
+        yield made
+
+
+@pytest.fixture
+def no_analysis(monkeypatch):
+    """Once this is called, analysing a text fails the test."""
+
+    def fail(*_):
+        pytest.fail("A text was analysed again.")
+
+    return lambda: monkeypatch.setattr("wsddb.runs.pipeline.Pipeline.outcome", fail)
 
 
 @pytest.fixture(autouse=True)
@@ -216,6 +274,24 @@ def write(name, content):
 
 def rows(db, query):
     return list(db.sql(query))
+
+
+def engine_of(url):
+    return create_engine(
+        url.replace("postgresql:", "postgresql+psycopg:") if "://" in url else f"sqlite:///{url}",
+        poolclass=NullPool,
+    )
+
+
+def execute(url, statement):
+    with engine_of(url).begin() as connection:
+        connection.execute(text(statement))
+
+
+def counts(db, **scope):
+    """Occurrences by sense."""
+    found = db.senses(None, wsddb.Scope(**scope))
+    return Counter({each.sense: each.occurrences for each in found})
 
 
 def run_texts(db, method="first", corpus=None, **texts):

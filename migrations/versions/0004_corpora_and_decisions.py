@@ -307,15 +307,12 @@ def carry_out_corrections() -> None:
            WHERE u.all_words OR EXISTS (
                SELECT 1 FROM words w WHERE w.result_id = r.id AND w.start_char = k.start_char)"""
     )
-    for table, outranked in (("words", ""), ("decisions", "AND w.precedence < d.precedence")):
-        op.execute(
-            f"""INSERT INTO decisions (result_id, start_char, precedence, end_char, sentence,
-                                       position, text, lemma, pos, reason, correction_id)
-                SELECT d.result_id, w.start_char, d.precedence, w.end_char, w.sentence, w.position,
-                       w.text, w.lemma, w.pos, 'covered', d.correction_id
-                FROM decisions d JOIN {table} w ON w.result_id = d.result_id {outranked}
-                 AND w.start_char BETWEEN d.start_char - 200 AND d.end_char - 1
-                 AND w.end_char > d.start_char AND w.start_char <> d.start_char
-                WHERE coalesce(d.reason, '') <> 'covered' AND coalesce(w.reason, '') <> 'covered'
-                ON CONFLICT DO NOTHING"""
-        )
+    op.execute(
+        """INSERT INTO decisions (result_id, start_char, precedence, end_char, sentence, position,
+                                  text, lemma, pos, reason, correction_id)
+           SELECT d.result_id, w.start_char, -d.precedence, w.end_char, w.sentence, w.position,
+                  w.text, w.lemma, w.pos, 'covered', d.correction_id
+           FROM decisions d JOIN words w ON w.result_id = d.result_id
+            AND w.start_char BETWEEN d.start_char - 200 AND d.end_char - 1
+            AND w.end_char > d.start_char AND w.start_char <> d.start_char"""
+    )

@@ -51,6 +51,10 @@ AS_DECIDED = {
     "decided_by": "w.decided_by",
     "rule_id": "w.rule_id",
 }
+OVERLAPPED = """EXISTS (
+    SELECT 1 FROM decisions h WHERE h.result_id = x.result_id
+    AND h.start_char BETWEEN x.start_char - 200 AND x.end_char - 1
+    AND h.end_char > x.start_char AND h.precedence > x.precedence)"""
 
 VIEWS = {
     "lemma_senses": """
@@ -145,11 +149,15 @@ VIEWS = {
         FROM correction_history WHERE NOT superseded
         GROUP BY corpus, path, text_id, start_char""",
     # With the columns of `words`. The reason 'covered' marks a word that is inside another's span.
-    "standing_decisions": """
-        SELECT x.result_id, x.start_char, x.end_char, x.sentence, x.sense_id, w.score, x.confidence,
-               x.text, x.lemma, x.pos, w.ranking, x.reason, w.instance_id, x.position,
+    "standing_decisions": f"""
+        SELECT x.result_id, x.start_char, x.end_char, x.sentence,
+               CASE WHEN NOT {OVERLAPPED} THEN x.sense_id END AS sense_id, w.score, x.confidence,
+               x.text, x.lemma, x.pos, w.ranking,
+               CASE WHEN {OVERLAPPED} THEN 'covered' ELSE x.reason END AS reason,
+               w.instance_id, x.position,
                CASE WHEN x.correction_id IS NOT NULL THEN 'correction'
-                    WHEN x.precedence > 8589934592 THEN 'rule' ELSE 'learned' END AS decided_by,
+                    WHEN abs(x.precedence) > 8589934592 THEN 'rule' ELSE 'learned'
+               END AS decided_by,
                x.correction_id, x.rule_id, w.sense_id AS method_sense_id
         FROM decisions x
         LEFT JOIN words w ON w.result_id = x.result_id AND w.start_char = x.start_char

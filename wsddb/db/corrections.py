@@ -68,7 +68,7 @@ def add_corrections(
         earlier.sort(key=lambda row: row.id)
         if earlier and earlier[-1].owner == user and _says(earlier[-1], change):
             continue
-        if from_sheet and _is_outdated(change, [row for row in earlier if row.owner == user]):
+        if from_sheet and _is_outdated(change, earlier, user):
             outdated += 1
         else:
             new.append((*change[:5], *change.label, *change[6:], user))
@@ -86,11 +86,20 @@ def _says(row: Any, change: Change) -> bool:
     return same and change.sample in {None, row.sample}
 
 
-def _is_outdated(change: Change, own: list[Any]) -> bool:
-    """The row was stored before, or its author has since corrected the word elsewhere."""
-    since = [row for row in own if row.id > (change.sheet or 0)]
-    elsewhere = change.sheet is not None and any(row.sheet != change.sheet for row in since)
-    return elsewhere or any(_says(row, change) for row in since)
+def _is_outdated(change: Change, earlier: list[Any], user: str) -> bool:
+    """The user has stored the row before, or has since corrected the word elsewhere.
+
+    Or a colleague has stored it, and thought better of it: the sheet is then theirs, and old.
+    """
+    since = [row for row in earlier if row.id > (change.sheet or 0)]
+    if change.sheet is not None and any(r.owner == user and r.sheet != change.sheet for r in since):
+        return True
+    last = {row.owner: row for row in since}
+    return any(
+        row.owner == user or (row.sheet == change.sheet and not _says(last[row.owner], change))
+        for row in since
+        if _says(row, change)
+    )
 
 
 def standing_at(connection: Connection, result: int, start: int) -> tuple[str, str | None]:
@@ -143,4 +152,6 @@ def latest_sample(
     name = connection.scalar(named.order_by(h.correction_id.desc()).limit(1))
     judged = select(h.correction_id).where(h.sample == name, *here)
     places = select(x.result_id, x.start_char).where(x.correction_id.in_(judged))
-    return name, set(connection.execute(places).tuples()) if name else set()
+    return name, {
+        (result, start) for result, start in connection.execute(places)
+    } if name else set()

@@ -1,11 +1,14 @@
 """What corrections and rules say of each result's words. The method's own rows never change.
 
-A decision is about a span. It has a row at the span's start, and a row marked COVERED at the start
-of everything else that it overlaps. At any one start, the row of highest precedence stands. Rows
-are only added, and go when their correction, rule or result does, which uncovers what lay below.
+A decision is about a span, and stands unless one of higher precedence overlaps it. It has a row at
+the span's start, and a row marked COVERED at the start of every other word that it overlaps, so a
+word is overruled just when a row has its start. Such a mark has the precedence negated, to yield to
+any decision that starts there. The view `standing_decisions` has the highest row at each start.
+
+Rows are only added, and go when their correction, rule or result does, uncovering what lay below.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -25,7 +28,6 @@ from sqlalchemy import (
 from wsddb.db import dialects
 from wsddb.db.dialects import among
 from wsddb.db.schema import (
-    LONGEST_SPAN,
     corrections,
     decisions,
     documents,
@@ -154,46 +156,25 @@ def forget_rulings(connection: Connection, result_ids: Iterable[int]) -> None:
     )
 
 
-def _cover(connection: Connection, new: Any) -> None:
-    """Mark what the new decisions overlap, and those of them that a higher decision overlaps."""
-    one, other, earlier = decisions.alias(), decisions.alias(), words.alias()
-    x, o, w = one.c, other.c, words.c
+def _cover(connection: Connection, new: Callable[[Any], list[ColumnElement[bool]]]) -> None:
+    """Mark the words that the new decisions overlap."""
+    one, earlier = decisions.alias(), words.alias()
+    x, w = one.c, words.c
     # Words never overlap each other, so only the last to start before the span can reach into it.
     previous = select(func.max(earlier.c.start_char)).where(
         earlier.c.result_id == x.result_id, earlier.c.start_char <= x.start_char
     )
-    near = [o.start_char > x.start_char - LONGEST_SPAN, o.reason.is_distinct_from(COVERED)]
-    cases = (
-        (words, x, w, [w.start_char >= func.coalesce(previous.scalar_subquery(), 0)]),
-        (other, x, o, [*near, x.precedence > o.precedence]),
-        (other, o, x, [*near, x.precedence < o.precedence]),
+    overlaps = (
+        (w.result_id == x.result_id)
+        & (w.start_char >= func.coalesce(previous.scalar_subquery(), 0))
+        & (w.start_char < x.end_char)
+        & (w.end_char > x.start_char)
     )
-    for table, upper, lower, conditions in cases:
-        t = table.c
-        overlaps = (
-            (t.result_id == x.result_id) & (t.start_char < x.end_char) & (t.end_char > x.start_char)
-        )
-        kept = (
-            "result_id",
-            "start_char",
-            "end_char",
-            "sentence",
-            "position",
-            "text",
-            "lemma",
-            "pos",
-        )
-        source = ("precedence", "correction_id", "rule_id")
-        rows = (
-            select(*lower[kept], *upper[source], literal(COVERED))
-            .join_from(one, table, overlaps)
-            .where(
-                *new(x),
-                x.reason.is_distinct_from(COVERED),
-                t.start_char != x.start_char,
-                *conditions,
-            )
-        )
-        connection.execute(
-            dialects.insert_new(connection, decisions).from_select([*kept, *source, "reason"], rows)
-        )
+    kept = ("result_id", "start_char", "end_char", "sentence", "position", "text", "lemma", "pos")
+    rows = (
+        select(*w[kept], -x.precedence, x.correction_id, x.rule_id, literal(COVERED))
+        .join_from(one, words, overlaps)
+        .where(*new(x), x.precedence > 0, w.start_char != x.start_char)
+    )
+    columns = [*kept, "precedence", "correction_id", "rule_id", "reason"]
+    connection.execute(dialects.insert_new(connection, decisions).from_select(columns, rows))
