@@ -27,6 +27,7 @@ _SQLITE_OPTIONS: dict[str, Any] = {
     "check_same_thread": False,
 }
 _SHRINKABLE = "PRAGMA auto_vacuum = INCREMENTAL"
+_SHRINK = "PRAGMA incremental_vacuum"
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "10", "fallback_application_name": "wsddb"}
 
 _engines: WeakSet[Engine] = WeakSet()
@@ -174,7 +175,7 @@ def shrink(engine: Engine, progress: Progress) -> None:
     with engine.connect() as connection:
         driver = _driver(connection)
         if driver.execute("PRAGMA auto_vacuum").fetchone()[0]:
-            _patiently(driver, "PRAGMA incremental_vacuum", progress)
+            _patiently(driver, _SHRINK, progress)
         else:
             _patiently(driver, _SHRINKABLE, progress)
             _patiently(driver, "VACUUM", progress)
@@ -201,7 +202,10 @@ def _patiently(driver: sqlite3.Connection, statement: str, progress: Progress) -
 
 def _attempt(driver: sqlite3.Connection, statement: str) -> bool:
     try:
-        driver.execute(statement).fetchall()
+        if statement == _SHRINK:  # each step frees one page, and `execute` takes only one
+            driver.executescript(statement)
+        else:
+            driver.execute(statement).fetchall()
     except sqlite3.OperationalError as error:
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):
             return False
