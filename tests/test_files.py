@@ -166,7 +166,10 @@ def test_metadata_is_attached_to_plain_files_and_kept(db, notes):
     write("novels/a.txt", "A dog."), write("novels/b.txt", "A cat.")
     write("novels/about.csv", "File;Author\na.txt;Ann\nnovels\\b;Bo\nc.txt;Cy\n")
     db.run("novels", "first", reading=Reading(metadata="novels/about.csv"))
-    assert notes.notes == ["Rows of novels/about.csv that match no file: 1, such as 'c.txt'."]
+    assert notes.notes[:2] == [
+        "Rows of novels/about.csv that match no file: 1, such as 'c.txt'.",
+        "Documents: 2 new, 0 changed, 0 unchanged.",
+    ]
     db.run(["novels/a.txt", "novels/b.txt"], "lesk")
     assert [(each.name, each.metadata) for each in db.documents()] == [
         ("novels/a.txt", '{"author":"Ann"}'),

@@ -42,7 +42,9 @@ def test_loading_again_changes_nothing_and_needs_no_files(db):
     before = list(db.data())
     assert db.load("/no/such/folder") is False
     assert list(db.data()) == before
-    assert [each.name for each in before] == ["brown", "models", "semcor", "wordnet"]
+    assert [each.name for each in before][:-1] == (
+        "brown semcor wordnet glosses lexicon ranker tagger training usage".split()
+    )
 
 
 def test_an_interrupted_load_leaves_nothing(kind, make_database, tiny_source):

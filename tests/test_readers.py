@@ -39,7 +39,7 @@ def texts(name, content, **options):
 
 def words(document):
     """What the analysis will see."""
-    return " ".join("".join(part.text for part in parts(document)).split())
+    return " ".join("".join(part.text for part in parts(document, 400_000)).split())
 
 
 def sections(document, key="chapter"):

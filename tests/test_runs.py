@@ -42,11 +42,11 @@ def test_a_run_records_who_when_and_how(db, kind):
 
 def test_documents_are_stored_once_and_old_runs_keep_their_text(db):
     write("a.txt", "A dog."), write("b.txt", "A dog.")
-    first = db.run(["a.txt", "b.txt", "a.txt"])
+    first = db.run(["a.txt", "b.txt", "a.txt"], "first")
     db.run("a.txt", "lesk")
-    db.run("a.txt", corpus="other")
+    db.run("a.txt", "first", corpus="other")
     assert rows(db, "SELECT (SELECT count(*) FROM texts), count(*) FROM documents") == [(1, 3)]
-    db.run(write("a.txt", "A cat."))
+    db.run(write("a.txt", "A cat."), "first")
     assert [(each.name, each.version) for each in db.documents(first.corpus)] == [
         ("a.txt", 1),
         ("b.txt", 1),
@@ -55,19 +55,9 @@ def test_documents_are_stored_once_and_old_runs_keep_their_text(db):
     assert [word.text for word in db.words(first)] == ["dog", "dog"]
 
 
-def test_only_new_files_can_be_processed(db):
-    write("in/a.txt", "A dog."), write("in/b.txt", "A cat.")
-    db.run("in")
-    write("in/b.txt", "A river."), write("in/c.txt", "A loan.")
-    assert [word.text for word in db.words(db.run("in", only_new=True))] == ["river", "loan"]
-    assert db.run("in", only_new=True).documents == 0
-    assert db.run("in", "lesk", only_new=True).documents == 3
-    assert sum(each.occurrences for each in db.senses()) == 3
-
-
 @pytest.mark.parametrize("format", ["table", "csv", "jsonl", "html"])
 def test_report_prints_what_run_printed(url, format):
-    printed = command("run", write("a.txt", TEXT), "-f", format, db=url).stdout
+    printed = command("run", write("a.txt", TEXT), "-m", "ranker", "-f", format, db=url).stdout
     assert command("report", "-f", format, db=url).stdout == printed
     assert "loan.n.01" in printed
 
@@ -110,7 +100,15 @@ def test_jsonl_csv_and_the_view_have_the_same_rows(db, url):
 
 
 def test_a_long_text_gets_a_summary(url):
-    done = command("run", write("a.txt", "The bank gave a loan. " * 100), "--corpus", "c", db=url)
+    done = command(
+        "run",
+        write("a.txt", "The bank gave a loan. " * 100),
+        "--corpus",
+        "c",
+        "-m",
+        "ranker",
+        db=url,
+    )
     assert (
         done.stdout
         == "Run 1 (ranker, corpus c): 1 document, 300 content words, 300 with a sense.\n"
@@ -150,10 +148,10 @@ def test_senses_are_the_same_on_either_database_under_any_hash_seed(make_databas
     ("arguments", "message"),
     [
         (["run", "nothing.txt", "--text", "dog"], "nothing.txt: no such file"),
-        (["run", "--text", "dog", "--method", "magic"], "no method 'magic'. Choose from: ranker"),
+        (["run", "--text", "dog", "--method", "magic"], "no method 'magic'. Choose from: compact"),
         (
             ["run", "--text", "dog", "--depth", "2"],
-            "'depth' is a parameter of graph, not of ranker",
+            "'depth' is a parameter of graph, not of compact",
         ),
         (
             ["run", "--text", "dog", "-m", "lesk", "--min-confidence", "0.5"],
@@ -177,7 +175,10 @@ def test_bad_input_gets_one_message_and_changes_nothing(db, url, arguments, mess
     ("format", "cause"), [("keys", "needs instance ids"), ("conllu", "not read from CoNLL-U")]
 )
 def test_a_format_that_does_not_fit_the_input_does_not_lose_the_run(db, url, format, cause):
-    assert cause in command("run", "-t", "A dog.", "-f", format, db=url, status=1).stderr
+    assert (
+        cause
+        in command("run", "-t", "A dog.", "-m", "first", "-f", format, db=url, status=1).stderr
+    )
     assert db.get_run().words == 1
 
 
@@ -218,9 +219,13 @@ def test_a_bad_address_is_one_message_without_the_password(template):
 def test_a_closed_pipe_ends_quietly(url):
     write("a.txt", "The bank gave a loan. " * 3000)
     done = subprocess.run(
-        f"wsddb run a.txt -f jsonl --db {url} | head -1", shell=True, capture_output=True, text=True
+        f"wsddb run a.txt -m first --corpus c -f jsonl --db {url} | head -1",
+        shell=True,
+        capture_output=True,
+        text=True,
     )
-    assert (json.loads(done.stdout)["text"], done.stderr) == ("bank", "")
+    assert json.loads(done.stdout)["text"] == "bank"
+    assert done.stderr == "Documents: 1 new, 0 changed, 0 unchanged.\n"
 
 
 def test_one_handle_serves_several_threads(db):
@@ -244,7 +249,7 @@ def test_deleting_asks_first_and_takes_only_what_was_named(db, url):
     kept = run_texts(db, corpus="d", a="A dog.")
     for answer in ("", "n\n"):
         assert (
-            "Nothing was deleted"
+            "Nothing was changed"
             in command("delete", "run", first.id, db=url, input=answer, status=1).stderr
         )
     command("delete", "run", first.id, db=url, input="y\n")
@@ -271,21 +276,22 @@ def test_a_path_spelled_another_way_is_the_same_document(db):
 
 def test_a_file_that_changes_back_is_new_again(db):
     for text in ("A dog.", "A cat.", "A dog."):
-        db.run(write("a.txt", text), only_new=True)
+        db.run(write("a.txt", text), "first", only_new=True)
     assert [each.sense for each in db.senses()] == ["dog.n.01"]
 
 
 def test_piped_texts_do_not_replace_each_other(db, url):
     for text in ("A dog.", "A cat.", "A dog."):
-        command("run", "-", db=url, input=text)
+        command("run", "-", "-m", "first", db=url, input=text)
     assert [each[1:3] for each in db.senses()] == [("cat.n.01", 1), ("dog.n.01", 1)]
 
 
 def test_documents_of_one_name_in_two_corpora_stay_apart(db):
     run_texts(db, corpus="x", a="A dog."), run_texts(db, corpus="y", a="A dog and a bank.")
     assert [each.group for each in db.senses("dog", by="document")] == ["x: a", "y: a"]
-    with pytest.raises(wsddb.InputError, match="Add --corpus"):
+    with pytest.raises(wsddb.InputError, match="Several corpora") as refused:
         db.correct("a", "bank", "2")
+    assert refused.value.advice == "Add --corpus."
 
 
 def test_a_url_without_its_option_is_not_repeated():

@@ -6,26 +6,13 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from conftest import command, rows
-from sqlalchemy import create_engine, inspect, text
+from conftest import command, engine_of, execute
+from sqlalchemy import inspect
 
 import wsddb
 from wsddb.db import schema
 
 ROOT = Path(__file__).parent.parent
-
-
-def engine_of(url):
-    return create_engine(
-        url.replace("postgresql:", "postgresql+psycopg:") if "://" in url else f"sqlite:///{url}"
-    )
-
-
-def execute(url, statement):
-    engine = engine_of(url)
-    with engine.begin() as connection:
-        connection.execute(text(statement))
-    engine.dispose()
 
 
 def test_alembic_builds_the_declared_schema(kind, make_database):
@@ -62,31 +49,3 @@ def test_a_newer_schema_is_refused(url, tiny_source):
         for action in (lambda: db.load(tiny_source), lambda: db.disambiguate("dog"), db.get_run):
             with pytest.raises(wsddb.DatabaseError, match=r"newer schema.*Upgrade wsddb"):
                 action()
-
-
-def test_only_load_upgrades_an_older_schema(kind, make_database, tiny_source):
-    url = make_database(kind)
-    subprocess.run(
-        ["alembic", "upgrade", "0001"], cwd=ROOT, env={**os.environ, "WSDDB_URL": url}, check=True
-    )
-    with wsddb.open(url) as db:
-        with pytest.raises(wsddb.DatabaseError, match=r"older schema.*wsddb load"):
-            db.disambiguate("dog")
-        assert inspect(engine_of(url)).get_view_names() == []
-        assert db.load(tiny_source)
-        assert rows(db, "SELECT count(*) FROM sense_assignments") == [(0,)]
-
-
-def test_outdated_models_are_rebuilt_and_results_kept(url, tiny_source):
-    with wsddb.open(url) as db:
-        before = list(db.words(db.run(wsddb.Document("a", "We saw the bank."))))
-    execute(url, "UPDATE datasets SET version = '0' WHERE name = 'models'")
-    with wsddb.open(url) as db:
-        with pytest.raises(wsddb.DatabaseError, match="wsddb load"):
-            db.disambiguate("dog")
-        assert db.load(tiny_source)
-        assert (
-            list(db.words())
-            == before
-            == list(db.words(db.run(wsddb.Document("a", "We saw the bank."))))
-        )

@@ -15,7 +15,6 @@ from conftest import command, rows, write
 import wsddb
 from wsddb.db import runs, schema
 from wsddb.db.store import Address, Store
-from wsddb.runs import work
 
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
@@ -48,12 +47,13 @@ def stored(db, run):
 
 
 def run_in_small_steps(url, progress=None, started=None):
-    work.PART_CHARACTERS = 1  # a commit for each document, so that there is a middle to stop in
+    # A commit for each document, so that there is a middle to stop in.
+    wsddb.Ranker.part_characters = 1
     with wsddb.open(url, progress=progress or wsddb.Progress()) as db:
-        db.disambiguate("dog")
+        db.disambiguate("dog", "ranker")
         if started:
             started.set()
-        return db.run(documents())
+        return db.run(documents(), "ranker", corpus="shared")
 
 
 class Midway(wsddb.Progress):
@@ -69,7 +69,7 @@ class Midway(wsddb.Progress):
 
 @pytest.fixture(autouse=True)
 def _restore_task_size(monkeypatch):
-    monkeypatch.setattr(work, "PART_CHARACTERS", work.PART_CHARACTERS)
+    monkeypatch.setattr(wsddb.Ranker, "part_characters", wsddb.Ranker.part_characters)
 
 
 def load(url, source):
@@ -81,7 +81,7 @@ def test_simultaneous_loads_load_once(kind, make_database, tiny_source):
     url = make_database(kind)
     with ProcessPoolExecutor(4, PROCESSES) as pool:
         assert sorted(pool.map(load, [url] * 4, [tiny_source] * 4)) == [False, False, False, True]
-    assert rows(wsddb.open(url), "SELECT count(*) FROM datasets") == [(4,)]
+    assert rows(wsddb.open(url), "SELECT count(*) FROM datasets") == [(3,)]
 
 
 def same_senses(one, other, text):
@@ -108,11 +108,11 @@ def test_a_load_on_postgresql_matches_one_on_sqlite(make_database, tiny_source, 
 
 
 def writer(url, seed):
-    work.PART_CHARACTERS = 2000
+    wsddb.Ranker.part_characters = 2000
     with wsddb.open(url) as db:
         for _ in range(3):
             shuffled = random.Random(seed).sample(documents(), 24)
-            db.run(shuffled, corpus="shared")
+            db.run(shuffled, "ranker", corpus="shared")
         db.correct(
             "d00",
             next(iter(db.find("bank", wsddb.Scope(document="d00")))).start,
@@ -142,14 +142,17 @@ def test_eight_writers_and_four_readers(db, url):
         "SELECT (SELECT count(*) FROM texts), (SELECT count(*) FROM corpora), count(*) FROM "
         "documents",
     ) == [(24, 1, 24)]
-    concurrent, expected = list(db.runs()), stored(db, db.run(documents()))
+    concurrent, expected = (
+        list(db.runs()),
+        stored(db, db.run(documents(), "ranker", corpus="shared")),
+    )
     assert [run.status for run in concurrent] == ["finished"] * 24
     assert all(stored(db, run) == expected for run in concurrent)
     assert counted == [len(expected)] * 4
 
 
 def test_a_writer_does_not_block_readers(db, url):
-    run = db.run(documents(2))
+    run = db.run(documents(2), "ranker", corpus="shared")
     with Store(Address.parse(url)).writing() as connection:
         runs.delete_run(connection, run)
         assert len(list(db.words(run))) == run.words
@@ -191,7 +194,7 @@ def test_fifty_kills_are_each_resumed_to_the_same_result(db, url):
 def test_ctrl_c_leaves_a_run_that_resumes_without_its_files(db, url, jobs):
     paths = [write(each.name, each.text) for each in documents(12, 9000)]
     process = subprocess.Popen(
-        ["wsddb", "run", *paths, "--db", url, "-j", str(jobs)],
+        ["wsddb", "run", *paths, "-m", "ranker", "--corpus", "shared", "--db", url, f"-j{jobs}"],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -201,6 +204,7 @@ def test_ctrl_c_leaves_a_run_that_resumes_without_its_files(db, url, jobs):
         time.sleep(0.01)
     os.killpg(process.pid, signal.SIGINT)
     assert (process.communicate()[1].strip(), process.returncode) == (
+        "Documents: 12 new, 0 changed, 0 unchanged.\n"
         "Run 1 is unfinished. To finish it, run: wsddb resume 1",
         130,
     )
@@ -208,7 +212,9 @@ def test_ctrl_c_leaves_a_run_that_resumes_without_its_files(db, url, jobs):
     for path in paths:
         write(path, "")
     command("resume", "-j", jobs, db=url)
-    assert stored(db, db.get_run()) == stored(db, db.run(documents(12, 9000)))
+    assert stored(db, db.get_run()) == stored(
+        db, db.run(documents(12, 9000), "ranker", corpus="shared")
+    )
 
 
 def fill_the_disk(url):
@@ -227,13 +233,13 @@ def test_a_full_disk(make_database):
         pool.submit(fill_the_disk, url).result()
     with wsddb.open(url) as db:
         assert 0 < db.get_run().documents_done < 24
-        assert stored(db, db.resume()) == stored(db, db.run(documents()))
+        assert stored(db, db.resume()) == stored(db, db.run(documents(), "ranker", corpus="shared"))
 
 
 def test_a_server_restart(server, make_database):
     url = make_database("postgresql", "tiny")
     with wsddb.open(url) as db:
-        expected = stored(db, db.run(documents()))
+        expected = stored(db, db.run(documents(), "ranker", corpus="shared"))
         try:
             with pytest.raises(wsddb.DatabaseError, match="server is running"):
                 run_in_small_steps(url, Midway(server.stop))
@@ -249,11 +255,13 @@ def test_a_task_that_runs_twice_stores_once(db, url):
             other.resume()
 
     run = run_in_small_steps(url, Midway(finish_it_elsewhere))
-    assert stored(db, run) == stored(db, db.run(documents()))
+    assert stored(db, run) == stored(db, db.run(documents(), "ranker", corpus="shared"))
 
 
 def test_jobs_give_the_same_result(db):
-    assert stored(db, db.run(documents(), jobs=2)) == stored(db, db.run(documents()))
+    assert stored(db, db.run(documents(), "ranker", corpus="shared", jobs=2)) == stored(
+        db, db.run(documents(), "ranker", corpus="shared")
+    )
 
 
 @pytest.mark.slow
@@ -270,10 +278,12 @@ def test_a_dask_cluster_that_loses_a_worker(make_database, caplog):
         victim, _ = client.run(os.getpid).values()
         midway = Midway(lambda: os.kill(victim, signal.SIGKILL))
         with wsddb.open(url, progress=midway) as db:
-            run = db.run(documents(24, 1500), scheduler=cluster.scheduler_address)
+            run = db.run(
+                documents(24, 1500), "ranker", corpus="shared", scheduler=cluster.scheduler_address
+            )
             assert victim not in client.run(os.getpid).values()
             assert (run.status, stored(db, run)) == (
                 "finished",
-                stored(db, db.run(documents(24, 1500))),
+                stored(db, db.run(documents(24, 1500), "ranker", corpus="shared")),
             )
     assert "tr0ub4dor" not in caplog.text

@@ -13,8 +13,10 @@ from sqlalchemy import (
     Integer,
     Select,
     Table,
+    Text,
     any_,
     cast,
+    column,
     func,
     insert,
     literal,
@@ -91,23 +93,33 @@ def among(
 ) -> ColumnElement[bool]:
     """`column IN values` as one bound value, since both databases limit their number."""
     if is_sqlite(connection):
-        listed = func.json_each(json.dumps(list(values))).table_valued("value")
-        return column.in_(select(listed.c.value))
+        rows = func.json_each(json.dumps(list(values))).table_valued("value")
+        return column.in_(select(rows.c.value))
     from sqlalchemy.dialects.postgresql import ARRAY  # slow to import, so not for SQLite
 
     return column == any_(literal(list(values), ARRAY(column.type)))
 
 
+def listed(connection: Connection, values: Iterable[str]) -> Any:
+    """Strings as a table with the column `value`."""
+    if is_sqlite(connection):
+        return func.json_each(json.dumps(list(values))).table_valued(column("value", Text))
+    from sqlalchemy.dialects.postgresql import ARRAY
+
+    array = literal(list(values), ARRAY(Text))
+    return func.unnest(array).table_valued(column("value", Text)).render_derived()
+
+
 def pairs(connection: Connection, values: Iterable[tuple[int, int]]) -> Any:
     """Pairs of numbers as a table to join, with the columns `first` and `second`."""
-    listed = sorted(values)
+    ordered = sorted(values)
     if is_sqlite(connection):
-        value = func.json_each(json.dumps(listed)).table_valued("value").c.value
+        value = func.json_each(json.dumps(ordered)).table_valued("value").c.value
         first, second = (func.json_extract(value, f"$[{at}]") for at in range(2))
         return select(first.label("first"), second.label("second")).subquery()
     from sqlalchemy.dialects.postgresql import ARRAY
 
-    arrays = (literal([each[at] for each in listed], ARRAY(Integer)) for at in range(2))
+    arrays = (literal([each[at] for each in ordered], ARRAY(Integer)) for at in range(2))
     return func.unnest(*arrays).table_valued("first", "second").render_derived()
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, or_, select
 
 from wsddb.db import dialects
 from wsddb.db.corpora import delete_documents, find_corpus, lock_documents
@@ -57,8 +57,13 @@ def named(connection: Connection, name: str, corpus: str | None) -> ColumnElemen
         within(d.location, location_of(file) + hash_sign + row),
     )
     for way in ways:
-        if paths := set(connection.scalars(select(d.path).where(way, *here))):
-            return among(connection, d.path, paths) & (here[0] if here else True)
+        paths = defaultdict(set)
+        for id, path in connection.execute(select(d.corpus_id, d.path).where(way, *here)):
+            paths[id].add(path)
+        if paths:
+            return or_(
+                *((d.corpus_id + 0 == id) & among(connection, d.path, paths[id]) for id in paths)
+            )
     raise InputError(
         f"There is no document '{name}'.", "To see them all, run: wsddb list documents"
     )

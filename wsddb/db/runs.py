@@ -28,7 +28,7 @@ from wsddb.db.schema import (
     texts,
     words,
 )
-from wsddb.errors import InputError
+from wsddb.errors import DatabaseError, InputError
 from wsddb.records import Run
 
 LARGEST_ID = 2**31 - 1
@@ -145,13 +145,16 @@ def copy_results(connection: Connection, sources: dict[int, int]) -> set[int]:
         id: Tally(*rest)
         for id, *rest in connection.execute(query.where(among(connection, r.id, sources.values())))
     }
-    pairs = [{"target": id, "source": source} for id, source in sources.items() if source in found]
-    for table in (sentences, words) if pairs else ():
-        rows = select(bindparam("target", type_=r.id.type), *list(table.c)[1:])
-        rows = rows.where(table.c.result_id == bindparam("source"))
-        connection.execute(insert(table).from_select(table.c.keys(), rows), pairs)
-    complete(connection, {each["target"]: found[each["source"]] for each in pairs})
-    return {each["target"] for each in pairs}
+    copied = {id: source for id, source in sources.items() if source in found}
+    pairs = dialects.pairs(connection, copied.items())
+    for table in (sentences, words):
+        rows = select(pairs.c.first, *list(table.c)[1:])
+        rows = rows.join_from(pairs, table, table.c.result_id == pairs.c.second)
+        connection.execute(insert(table).from_select(table.c.keys(), rows))
+    if connection.scalar(select(func.count()).where(among(connection, r.id, found))) != len(found):
+        raise DatabaseError("Somebody deleted a run while its results were being copied.")
+    complete(connection, {id: found[source] for id, source in copied.items()})
+    return set(copied)
 
 
 def results_of_documents(connection: Connection, ids: list[int]) -> list[int]:

@@ -37,6 +37,7 @@ class Intake:
         self.problems: list[str] = []
         self.count = 0
         self.files: list[str] = []  # those read whole and without error, by name
+        self.damaged: list[str] = []  # the others, of which an archive's sound members are kept
         self._spool = tempfile.SpooledTemporaryFile(16_000_000)  # noqa: SIM115
         self._names: dict[int, None] = {}  # their hashes, in order
         self._passed_over: dict[str, tuple[str, int]] = {}
@@ -88,8 +89,7 @@ class Intake:
             for _ in range(self.count - count):
                 self._names.popitem()
             self.count = count
-        if len(self.problems) == problems:
-            self.files.append(name)
+        (self.files if len(self.problems) == problems else self.damaged).append(name)
 
     def _read_archive(self, source: Source, describer: Describer) -> None:
         from wsddb.formats.archives import Archive
