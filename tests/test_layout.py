@@ -15,6 +15,7 @@ LAYERS = [
     "teacher",
     "questions",
     "evaluation reports",
+    "searches",
     "runs load",
     "teaching",
     "methods",

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from wsddb.errors import InputError
@@ -10,6 +11,13 @@ from wsddb.errors import InputError
 _CONDITION = re.compile(r"([^<>!=]+)(>=|<=|!=|=|<|>)(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
+# A Roman numeral counts only alone or after a word such as "Chapter", so that "I" is no number.
+_NUMERAL = re.compile(
+    r"(\d{1,15})|^(?:(?:chapter|book|part|volume|act|scene|canto|letter)\s+|(?=[IVXLC]+(?:\.|$)))"
+    r"([IVXLC]{1,9})\b",
+    re.IGNORECASE | re.ASCII,
+)
+_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _ORDERS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 # Conditions as they are typed; or for each key a value, or a list of values any of which will do.
@@ -65,6 +73,18 @@ def natural_order(value: str) -> tuple[Any, ...]:
     return tuple(int(each) if n % 2 else each for n, each in enumerate(pieces))
 
 
+def number_in(value: str) -> float | None:
+    """The value as a number, or the first in it: "Chapter 12" and "CHAPTER XII." are both 12."""
+    if isinstance(plain := _plain(value), float):
+        return plain
+    if not (found := _NUMERAL.search(value)):
+        return None
+    if found[1]:
+        return float(found[1])
+    digits = [_ROMAN[each] for each in found[2].upper()]
+    return float(sum(-n if n < after else n for n, after in pairwise([*digits, 0])))
+
+
 def _plain(value: str) -> float | str:
     value = " ".join(value.casefold().split())
     return float(value) if _NUMBER.fullmatch(value) and len(value) < 16 else value
@@ -75,9 +95,6 @@ def _comparable(value: str, bound: str) -> tuple[Any, Any] | None:
     if _DATE.fullmatch(bound) and _DATE.match(value) and value[4:5] == "-":
         return value[: len(bound)], bound  # so that "<=1999" takes in all that year
     if isinstance(number := _plain(bound), float):
-        plain = _plain(value)
-        if isinstance(plain, str):  # "Chapter 12" is 12
-            numbers = re.findall(r"\d{1,15}", plain)
-            return (float(numbers[0]), number) if numbers else None
-        return plain, number
+        found = number_in(value)
+        return None if found is None else (found, number)
     return natural_order(value), natural_order(bound)

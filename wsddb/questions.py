@@ -1,11 +1,9 @@
 """The half of the Python API that only reads what is stored."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
-
-from sqlalchemy import Connection
 
 from wsddb.db import (
     corpora,
@@ -15,57 +13,28 @@ from wsddb.db import (
     differences,
     documents,
     runs,
-    searches,
-    senses,
 )
 from wsddb.db.scope import Selection
-from wsddb.db.store import Store
 from wsddb.errors import InputError
-from wsddb.progress import Progress
 from wsddb.records import (
     Corpus,
     Correction,
     Dataset,
     Difference,
-    KeyConcept,
-    Line,
     Listing,
-    Row,
     Run,
     Scope,
-    Sense,
-    SenseCount,
     StoredDocument,
     Verdict,
     Word,
 )
-from wsddb.reports import searches as reports
 from wsddb.reports import words
+from wsddb.searches.api import EVERYTHING, Searches
 
-EVERYTHING = Scope()
+__all__ = ["EVERYTHING", "Questions"]
 
 
-class Questions:
-    def __init__(self, store: Store, progress: Progress) -> None:
-        self._store, self._progress = store, progress
-
-    def _listing(
-        self, columns: Iterable[str], query: Callable[[Connection], Iterable[Row]]
-    ) -> Listing[Row]:
-        def rows() -> Iterator[Row]:
-            with self._store.reading() as connection:
-                yield from query(connection)
-
-        return Listing(tuple(columns), rows)
-
-    def _select(self, connection: Connection, scope: Scope) -> Selection:
-        selection = Selection(connection, scope)
-        if len(methods := selection.methods()) > 1:
-            self._progress.note(
-                f"These counts mix the methods {' and '.join(methods)}, which are not alike."
-            )
-        return selection
-
+class Questions(Searches):
     def get_run(self, run: int | Run | None = None) -> Run:
         """The run with this id; by default, the user's latest."""
         with self._store.reading() as connection:
@@ -103,61 +72,6 @@ class Questions:
         from wsddb.reports.page import html_report
 
         return html_report(self._store, self.get_run(scope.run), scope)
-
-    def lookup(self, word: str) -> Listing[Sense]:
-        """A word's senses in WordNet, or the one that a name, key or offset stands for."""
-        with self._store.reading() as connection:
-            found = senses.with_synonyms(connection, reports.look_up(self._store, connection, word))
-        return Listing(Sense._fields, lambda: found)
-
-    def senses(
-        self,
-        word: str | None = None,
-        scope: Scope = EVERYTHING,
-        *,
-        by: str | None = None,
-        synonyms: bool = False,
-        kinds: bool = False,
-        limit: int | None = None,
-    ) -> Listing[SenseCount]:
-        """How often each sense occurs, `by` "document", "corpus" or a metadata key if wanted."""
-        with self._store.reading() as connection:
-            selection = self._select(connection, scope)
-            wanted = (
-                None
-                if word is None
-                else reports.wanted_senses(
-                    self._store, selection, word, synonyms, kinds, self._progress
-                )
-            )
-            query = searches.count_senses(selection, wanted, by, limit)
-        return self._listing(SenseCount._fields, lambda c: reports.sense_counts(c, query))
-
-    def find(
-        self,
-        sense: str,
-        scope: Scope = EVERYTHING,
-        *,
-        synonyms: bool = False,
-        kinds: bool = False,
-        limit: int | None = None,
-    ) -> Listing[Line]:
-        """Concordance lines for a sense, for its `synonyms` too, or for all `kinds` of it."""
-        with self._store.reading() as connection:
-            selection = self._select(connection, scope)
-            wanted = reports.wanted_senses(
-                self._store, selection, sense, synonyms, kinds, self._progress
-            )
-            query = searches.concordance(selection, wanted, limit)
-        return self._listing(Line._fields, lambda c: reports.lines(c, query))
-
-    def keyness(
-        self, focus: Scope, reference: Scope, *, supersenses: bool = False, limit: int | None = None
-    ) -> Listing[KeyConcept]:
-        """The synsets or supersenses that mark the focus out from the reference."""
-        with self._store.reading() as connection:
-            found = reports.key_concepts(connection, focus, reference, supersenses, limit)
-        return Listing(KeyConcept._fields, lambda: found)
 
     def diff(
         self,

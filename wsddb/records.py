@@ -70,50 +70,6 @@ class Word(NamedTuple):
     decided_by: str  # "method", "learned", "rule" or "correction"
 
 
-class Sense(NamedTuple):
-    sense: str  # as in "bank.n.02"
-    sense_key: str
-    synset: str
-    offset: str | None
-    supersense: str
-    synonyms: str
-    gloss: str
-
-
-class SenseCount(NamedTuple):
-    group: str | None
-    sense: str
-    occurrences: int
-    share: float  # of the group's occurrences in this listing
-    documents: int
-    sense_key: str
-    synset: str
-    gloss: str
-
-
-class Line(NamedTuple):
-    """A concordance line."""
-
-    document: str
-    start: int
-    left: str
-    text: str
-    right: str
-    sense: str
-    confidence: float | None
-    corpus: str
-    run: int
-
-
-class KeyConcept(NamedTuple):
-    concept: str
-    occurrences: int
-    reference_occurrences: int
-    log_ratio: float
-    log_likelihood: float
-    gloss: str | None
-
-
 class Difference(NamedTuple):
     document: str
     start: int

@@ -9,7 +9,9 @@ from wsddb.db.scope import Selection
 from wsddb.errors import InputError
 from wsddb.filters import Where
 from wsddb.questions import EVERYTHING, Questions
-from wsddb.records import Claim, Doubt, Lesson, Listing, OwnSense, Rule, Scope, Sense, Suspect
+from wsddb.records import Claim, Doubt, Lesson, Listing, OwnSense, Rule, Scope, Suspect
+from wsddb.searches import lookup
+from wsddb.searches.records import Sense
 
 if TYPE_CHECKING:
     from wsddb.methods.models import Models
@@ -99,9 +101,7 @@ class Teacher(Questions):
         listed, models = [words] if isinstance(words, str) else list(words), self._models
         with self._store.writing() as connection:
             synset = define_sense(models, connection, listed, gloss, kind_of, pos)
-            return senses.with_synonyms(connection, senses.senses_of_synsets(connection, [synset]))[
-                0
-            ]
+            return lookup.described(connection, senses.senses_of_synsets(connection, [synset]))[0]
 
     def own_senses(self) -> Listing[OwnSense]:
         return self._listing(OwnSense._fields, own_senses.all_own_senses)

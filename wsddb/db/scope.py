@@ -1,12 +1,13 @@
 """Which stored words a question is about, and what their senses are. Every search starts here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Integer,
     Select,
     Subquery,
     case,
@@ -40,6 +41,7 @@ from wsddb.records import Scope
 from wsddb.settings import require_confidences
 
 _VALUES_SHOWN = 12
+_FEW_SENSES = 2000  # whose words are quicker to count in their index than in every summary
 
 # Conditions on words, from the columns of `words` or of something that has the same.
 Narrowing = Callable[[Any], Iterable[ColumnElement[bool]]]
@@ -86,15 +88,20 @@ class Selection:
             query = query.where(document.in_(select(d.id).where(*chosen).correlate(None)))
         for condition in conditions(scope.where):
             values = self._values_named(condition)
-            if self.is_section(condition.key):
-                self.in_sections.append((condition, values))
-                continue
-            a = attributes.c
+            a, e = attributes.c, sections.c
             has = select(a.document_id).where(
                 a.key == condition.key, among(connection, a.value, values)
             )
             inside = document.in_(has.correlate(None))
-            query = query.where(~inside if condition.relation == "!=" else inside)
+            if not self.is_section(condition.key):
+                query = query.where(~inside if condition.relation == "!=" else inside)
+                continue
+            self.in_sections.append((condition, values))
+            if condition.relation != "!=":
+                holds = select(e.document_id).where(
+                    e.key == condition.key, among(connection, e.name, values)
+                )
+                query = query.where(inside | document.in_(holds.correlate(None)))
         # Worked out once: the view is a search of its own, and the planner cannot judge its size.
         self.result_ids: list[int] = sorted(connection.scalars(query))
         if scope.min_confidence is not None:
@@ -106,6 +113,27 @@ class Selection:
         narrower = copy(self)
         narrower.result_ids = result_ids
         return narrower
+
+    def inside(self, key: str, values: list[str]) -> "Selection":
+        """Only the words with one of these values of a section's key; "" stands for none."""
+        narrower = copy(self)
+        narrower.in_sections = [*self.in_sections, (Condition(key, "=", tuple(values)), values)]
+        return narrower
+
+    def on(self, connection: Connection) -> "Selection":
+        """The same results and filters, for a later transaction."""
+        later = copy(self)
+        later.connection = connection
+        return later
+
+    def whole_corpora(self) -> "Selection":
+        """Everything in the corpora that the results are in, with no other filter."""
+        scope, d = self.scope, documents.c
+        if scope.run is not None or scope.corpus is not None:
+            return Selection(self.connection, Scope(corpus=scope.corpus, run=scope.run))
+        theirs = select(d.corpus_id).join(results).where(self.has_result(results.c.id))
+        query = select(current_results.c.result_id).where(current_results.c.corpus_id.in_(theirs))
+        return Selection(self.connection, Scope(), self.connection.scalars(query).all())
 
     def has_result(self, column: ColumnElement[Any]) -> ColumnElement[bool]:
         return among(self.connection, column, self.result_ids)
@@ -119,12 +147,19 @@ class Selection:
         query = select(runs.c.method).where(runs.c.id.in_(used)).distinct()
         return sorted(self.connection.scalars(query))
 
-    def words(self, narrowing: Narrowing = everything, *, by_result: bool = False) -> Subquery:
+    def words(
+        self,
+        narrowing: Narrowing = everything,
+        *,
+        by_result: bool = False,
+        columns: Callable[[Any], Iterable[Any]] | None = None,
+    ) -> Subquery:
         """The words in scope with their effective senses: `words`'s columns, and `decided_by`.
 
         A correction outranks a rule, a rule what was learned, and that the method. The narrowing
         goes inside, where it can use an index. Without `by_result`, SQLite is kept to an index
-        that the narrowing uses; it would otherwise try each result for each sense.
+        that the narrowing uses; it would otherwise try each result for each sense. With
+        `columns` it has only those, which an index alone may be able to give.
         """
 
         def rows(c: Any) -> list[ColumnElement[bool]]:
@@ -132,27 +167,32 @@ class Selection:
             return [*narrowing(c), self.has_result(result), *self.word_conditions(c)]
 
         w, x, s = words.c, decisions.c, standing_decisions.c
-        said = select(
-            *w, literal("method").label("decided_by"), null().cast(x.rule_id.type).label("rule_id")
-        ).where(*rows(w))
+        usual = (*w, literal("method").label("decided_by"), null().cast(Integer).label("rule_id"))
+        said = select(*(columns(w) if columns else usual)).where(*rows(w))
         if self.scope.uncorrected:
             return said.subquery()
         overruled = exists().where(x.result_id == w.result_id, x.start_char == w.start_char)
-        decided = select(*s[tuple(w.keys())], s.decided_by, s.rule_id)
+        decided = select(*(columns(s) if columns else s[(*w.keys(), "decided_by", "rule_id")]))
         decided = decided.where(*rows(s), s.reason.is_distinct_from(COVERED))
         return said.where(~overruled).union_all(decided).subquery()
 
-    def counts(self, wanted: Select[int] | None = None) -> Subquery:
+    def counts(self, wanted: Iterable[int] | None = None) -> Subquery:
         """Rows of `sense_id`, `result_id` and `n`, whose sums are the occurrences.
 
         A pair may have several rows, some of them negative, and a sum may be zero.
         """
+        ids = None if wanted is None else list(wanted)
 
         def chosen(column: ColumnElement[Any]) -> ColumnElement[bool]:
-            return column.is_not(None) if wanted is None else column.in_(wanted)
+            return column.is_not(None) if ids is None else among(self.connection, column, ids)
 
         if self.word_conditions(words.c):
-            w = self.words(lambda c: [chosen(c.sense_id)], by_result=wanted is None).c
+            by_result = ids is None
+            w = self.words(
+                lambda c: [chosen(c.sense_id + 0 if by_result else c.sense_id)],
+                by_result=by_result,
+                columns=lambda c: [c.sense_id, c.result_id],
+            ).c
             counted = select(w.sense_id, w.result_id, func.count().label("n"))
             return counted.group_by(w.sense_id, w.result_id).subquery()
 
@@ -161,8 +201,14 @@ class Selection:
             columns = (sense.label("sense_id"), result.label("result_id"), n.label("n"))
             return select(*columns).where(self.has_result(result), chosen(sense + 0))
 
-        c, s = sense_counts.c, standing_decisions.c
+        c, s, w = sense_counts.c, standing_decisions.c, words.c
         said = summed(c.sense_id, c.result_id, c["count"])
+        if ids is not None and len(ids) <= _FEW_SENSES:
+            said = (
+                select(w.sense_id, w.result_id, func.count().label("n"))
+                .where(chosen(w.sense_id), self.has_result(w.result_id + 0))
+                .group_by(w.sense_id, w.result_id)
+            )
         if self.scope.uncorrected:
             return said.subquery()
         gained = summed(s.sense_id, s.result_id, literal(1))
@@ -178,6 +224,13 @@ class Selection:
             inside = among(self.connection, func.coalesce(value_at(condition.key, c), ""), values)
             asked.append(~inside if condition.relation == "!=" else inside)
         return asked
+
+    def admits(self, values: Mapping[str, str]) -> bool:
+        """Whether the conditions on sections hold for a stretch of text with these values."""
+        return not self.in_sections or all(
+            (values.get(condition.key, "") in named) != (condition.relation == "!=")
+            for condition, named in self.in_sections
+        )
 
     def is_section(self, key: str) -> bool:
         return bool(self.connection.scalar(select(exists().where(sections.c.key == key))))
@@ -195,11 +248,16 @@ class Selection:
         )
         found = sorted(self.connection.scalars(next(listed).union(*listed)), key=natural_order)
         if not found and self._strict:
-            known = ", ".join(self.keys()[:20]) or "none"
-            raise InputError(
-                f"No document has the metadata or section '{key}' (there is: {known})."
-            )
+            self.require_key(key)
         return found
+
+    def require_key(self, key: str) -> None:
+        for table in (attributes, sections):
+            having = self._of_corpus(select(table.c.key).where(table.c.key == key), table)
+            if self.connection.scalar(having.limit(1)) is not None:
+                return
+        known = ", ".join(self.keys()[:20]) or "none"
+        raise InputError(f"No document has the metadata or section '{key}' (there is: {known}).")
 
     def _of_corpus(self, query: Query, table: Any) -> Query:
         inside = table.c.document_id.in_(select(documents.c.id).where(*self._corpus))

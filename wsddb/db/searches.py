@@ -1,120 +1,214 @@
-"""Questions about the senses stored for a corpus."""
+"""Which words a search is about, and how often they occur."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, case, func, null, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, case, cast, false, func, or_, select
 
-from wsddb.db.dialects import STREAMED, Query
-from wsddb.db.schema import attributes, corpora, documents, results, senses, sentences, synsets
-from wsddb.db.scope import Selection
-from wsddb.filters import key_form
-from wsddb.records import Scope
+from wsddb.db.decisions import NAME, NONE
+from wsddb.db.dialects import STREAMED, Query, among
+from wsddb.db.schema import examples, senses
+from wsddb.db.scope import Selection, value_at
+
+# What is counted: a sense's id or, for a use without a sense, a name such as "ahab.name".
+Item = int | str
 
 
-def count_senses(
-    selection: Selection,
-    wanted: Select[int] | None,
-    by: str | None,
-    limit: int | None,
-) -> Query:
-    """Rows of `SenseCount`, grouped by "document", "corpus", a metadata key, or not at all."""
+class Wanted(NamedTuple):
+    senses: frozenset[int] = frozenset()
+    names: frozenset[str] = frozenset()  # lemmas whose uses as names count
+    others: frozenset[str] = frozenset()  # lemmas whose other uses without a sense count
+
+    def __or__(self, other: "Wanted") -> "Wanted":
+        return Wanted(
+            self.senses | other.senses, self.names | other.names, self.others | other.others
+        )
+
+    def has(self, connection: Connection, c: Any) -> ColumnElement[bool]:
+        ways = [among(connection, c.sense_id, self.senses)] if self.senses else []
+        for lemmas, named in ((self.names, True), (self.others, False)):
+            reason = c.reason == NAME if named else c.reason.is_distinct_from(NAME)
+            if lemmas:  # "+ 0" keeps the planner to the index of lemmas
+                ways.append(
+                    among(connection, c.lemma, lemmas) & (c.sense_id + 0).is_(None) & reason
+                )
+        return or_(false(), *ways)
+
+
+class Tally(NamedTuple):
+    item: Item | None  # None where all are counted together
+    result_id: int
+    sections: tuple[str | None, ...]
+    n: int
+
+
+def senseless_name(c: Any) -> ColumnElement[str]:
+    """Null for a word that has a sense."""
+    suffix = case((c.reason == NAME, f".{NAME}"), else_=f".{NONE}")
+    return case((c.sense_id.is_(None), c.lemma + suffix))
+
+
+def tallies(selection: Selection, wanted: Wanted | None, merged: bool) -> Iterator[Tally]:
+    """By result, and by item unless they are `merged`. Without `wanted`, of all senses."""
+    c = selection.counts(wanted.senses if wanted else None).c
+    keys = [c.result_id] if merged else [c.result_id, c.sense_id]
+    query = select(func.sum(c.n), *keys).group_by(*keys).having(func.sum(c.n) > 0)
+    for n, result, *sense in selection.connection.execute(query.execution_options(**STREAMED)):
+        yield Tally(sense[0] if sense else None, result, (), int(n))
+    if wanted and (wanted.names or wanted.others):
+        yield from tallies_by_section(selection, wanted._replace(senses=frozenset()), merged, ())
+
+
+def tallies_by_section(
+    selection: Selection, wanted: Wanted | None, merged: bool, keys: Sequence[str]
+) -> Iterator[Tally]:
+    """Like `tallies`, but slower, since it places each word."""
+    for n, sense, name, result, *values in _grouped(
+        selection, wanted, lambda c: [value_at(key, c) for key in keys]
+    ):
+        yield Tally(None if merged else name or sense, result, tuple(values), n)
+
+
+def tallies_by_part(
+    selection: Selection, wanted: Wanted | None, parts: int, tokens: int
+) -> Iterator[tuple[Item, int, int]]:
+    """Each item's count in each of so many equal parts, from 0, of a document of that size."""
+    for n, sense, name, _, part in _grouped(
+        selection, wanted, lambda c: [(cast(c.position - 1, BigInteger) * parts) // tokens]
+    ):
+        yield name or sense, part, n
+
+
+def _grouped(
+    selection: Selection, wanted: Wanted | None, keys: Callable[[Any], list[Any]]
+) -> Iterable[Any]:
+    connection = selection.connection
+
+    def columns(c: Any) -> list[Any]:
+        labelled = (key.label(f"key{n}") for n, key in enumerate(keys(c)))
+        return [c.sense_id, senseless_name(c).label("name"), c.result_id, *labelled]
+
+    found = selection.words(
+        lambda c: [wanted.has(connection, c) if wanted else (c.sense_id + 0).is_not(None)],
+        by_result=wanted is None,
+        columns=columns,
+    )
+    return connection.execute(select(func.count(), *found.c).group_by(*found.c))
+
+
+def _summed(selection: Selection, wanted: Iterable[int] | None) -> Query:
     c = selection.counts(wanted).c
-    summed = select(c.sense_id, c.result_id, func.sum(c.n).label("n"))
-    counted = summed.group_by(c.sense_id, c.result_id).having(func.sum(c.n) > 0).subquery()
-    source: Any = counted
-    groups: list[Any] = []
-    if by is not None:
-        source = counted.join(results, results.c.id == counted.c.result_id).join(documents)
-        if by == "document":
-            # The corpus is shown only where the name alone would not tell two documents apart.
-            low, high = (
-                each(documents.c.corpus_id).over(partition_by=documents.c.name)
-                for each in (func.min, func.max)
-            )
-            shared = low != high
-            label = case((shared, corpora.c.name + ": " + documents.c.name), else_=documents.c.name)
-            labels = (
-                select(documents.c.id, label.label("label"))
-                .join(corpora)
-                .correlate(None)
-                .subquery()
-            )
-            source, groups = (
-                source.join(labels, labels.c.id == results.c.document_id),
-                [labels.c.label],
-            )
-        elif by == "corpus":
-            source, groups = source.join(corpora), [corpora.c.name]
-        else:
-            selection.values(key_form(by))
-            key = attributes.c.key == key_form(by)
-            source = source.outerjoin(
-                attributes, (attributes.c.document_id == documents.c.id) & key
-            )
-            groups = [attributes.c.value]
-    n = func.sum(counted.c.n)
-    totals = (
-        select((groups or [null()])[0].label("name"), counted.c.sense_id, n.label("n"))
-        .add_columns(
-            func.sum(n).over(partition_by=groups).label("total"), func.count().label("documents")
-        )
-        .select_from(source)
-        .group_by(*groups, counted.c.sense_id)
-        .subquery()
-    )
+    n = func.sum(c.n)
+    return select(c.sense_id, n.label("n")).group_by(c.sense_id).having(n > 0)
 
-    def ordered(query: Query, t: Any) -> Query:
-        return query.order_by(t.name.nulls_last(), t.n.desc(), t.sense_id)
 
-    page = ordered(select(totals), totals.c).limit(limit).subquery()
-    t = page.c
+def sense_totals(selection: Selection, wanted: Iterable[int] | None = None) -> dict[int, int]:
+    rows = selection.connection.execute(_summed(selection, wanted)).all()
+    return {sense: int(n) for sense, n in rows}
+
+
+def _totals_by(
+    column: Any, selection: Selection, pos: str | None, wanted: Iterable[int] | None
+) -> dict[Any, int]:
+    # Summed by sense first, which leaves far fewer rows to look up.
+    counted = _summed(selection, wanted).subquery()
     query = (
-        select(t.name, senses.c.name, t.n, t.total, t.documents)
-        .add_columns(senses.c.sense_key, synsets.c.name, synsets.c.gloss)
-        .join_from(page, senses, senses.c.id == t.sense_id)
-        .join(synsets, synsets.c.id == senses.c.synset_id)
+        select(column, func.sum(counted.c.n))
+        .join_from(counted, senses, senses.c.id == counted.c.sense_id)
+        .where(*_with_pos(pos))
     )
-    return ordered(query, t)
+    rows = selection.connection.execute(query.group_by(column)).all()
+    return {key: int(n) for key, n in rows}
 
 
-def concordance(selection: Selection, wanted: Select[int], limit: int | None) -> Query:
-    """Each occurrence in text order, with its sentence."""
-    found = selection.words(lambda c: [c.sense_id.in_(wanted)])
-    hits = select(found).order_by(found.c.result_id, found.c.start_char).limit(limit).subquery()
-    w = hits.c
-    return (
-        select(documents.c.name.label("document"), w.start_char, w.end_char, w.confidence)
-        .add_columns(senses.c.name.label("sense"), corpora.c.name.label("corpus"), results.c.run_id)
-        .add_columns(sentences.c.text.label("sentence"), sentences.c.start_char.label("offset"))
-        .select_from(hits.join(results, results.c.id == w.result_id).join(documents).join(corpora))
-        .join(
-            sentences, (sentences.c.result_id == w.result_id) & (sentences.c.number == w.sentence)
-        )
-        .join(senses, senses.c.id == w.sense_id)
-        .order_by(w.result_id, w.start_char)
+def concept_totals(
+    selection: Selection,
+    supersenses: bool,
+    pos: str | None = None,
+    wanted: Iterable[int] | None = None,
+) -> dict[Any, int]:
+    """Occurrences by synset id, or by supersense."""
+    return _totals_by(_concept(supersenses), selection, pos, wanted)
+
+
+def members_of(
+    connection: Connection, concepts: Iterable[Any], supersenses: bool, pos: str | None = None
+) -> dict[int, Any]:
+    """The senses of some synset ids or supersenses, each with its own."""
+    concept = _concept(supersenses)
+    query = select(senses.c.id, concept).where(among(connection, concept, concepts))
+    return dict(connection.execute(query.where(*_with_pos(pos))).tuples().all())
+
+
+def _concept(supersenses: bool) -> ColumnElement[Any]:
+    return senses.c.supersense if supersenses else senses.c.synset_id
+
+
+def _with_pos(pos: str | None) -> list[ColumnElement[bool]]:
+    return [senses.c.pos == pos] if pos else []
+
+
+def lemma_totals(selection: Selection, lemmas: Iterable[str], pos: str | None) -> dict[str, int]:
+    """All their uses or, with a `pos`, those with a sense of that part of speech."""
+    connection, listed = selection.connection, list(lemmas)
+    found = selection.words(
+        lambda c: [
+            among(connection, c.lemma, listed),
+            *([c.pos == pos, (c.sense_id + 0).is_not(None)] if pos else []),
+        ],
+        columns=lambda c: [c.lemma],
     )
+    query = select(found.c.lemma, func.count()).group_by(found.c.lemma)
+    return dict(connection.execute(query).tuples().all())
+
+
+def word_count(selection: Selection) -> int:
+    """The stored words in scope, with a sense or without."""
+    found = selection.words(by_result=True, columns=lambda c: [c.result_id])
+    return selection.connection.scalar(select(func.count()).select_from(found)) or 0
+
+
+def stored_lemmas(selection: Selection, patterns: Iterable[str]) -> frozenset[str]:
+    """The lemmas of the words without a sense that fit one of some wildcard patterns."""
+    found = selection.words(
+        lambda c: [c.sense_id.is_(None), or_(*(_fits(c.lemma, each) for each in patterns))],
+        columns=lambda c: [c.lemma],
+    )
+    return frozenset(selection.connection.scalars(select(found).distinct()))
 
 
 def lemma_occurs(selection: Selection, lemma: str) -> bool:
-    """In the scope's corpus. Its other filters must not change what a word is taken to mean."""
-    whole = Selection(
-        selection.connection, Scope(corpus=selection.scope.corpus, run=selection.scope.run)
-    )
-    found = whole.words(lambda c: [c.lemma == lemma])
-    return selection.connection.scalar(select(found.c.result_id).limit(1)) is not None
+    found = selection.words(lambda c: [c.lemma == lemma], columns=lambda c: [c.result_id])
+    return selection.connection.scalar(select(found).limit(1)) is not None
 
 
-def count_concepts(selection: Selection, *, supersenses: bool) -> dict[Any, int]:
-    """Occurrences by synset id, or by supersense."""
-    each = selection.counts().c
-    # Summed by sense first, which leaves far fewer rows to look up.
-    counted = select(each.sense_id, func.sum(each.n).label("n")).group_by(each.sense_id).subquery()
-    source = counted.join(senses, senses.c.id == counted.c.sense_id)
-    concept = senses.c.supersense if supersenses else senses.c.synset_id
-    query = select(concept, func.sum(counted.c.n)).select_from(source).group_by(concept)
-    return {name: int(count) for name, count in selection.connection.execute(query) if count}
+def senses_fitting(connection: Connection, pattern: str, pos: str | None) -> frozenset[int]:
+    s = senses.c
+    query = select(s.id).where(_fits(s.lemma, pattern), *_with_pos(pos))
+    return frozenset(connection.scalars(query))
 
 
-def stream(connection: Connection, query: Query) -> Iterator[Any]:
-    return iter(connection.execute(query.execution_options(**STREAMED)))
+def _fits(lemma: Any, pattern: str) -> ColumnElement[bool]:
+    """Lemmas are in lower case, so LIKE means the same on both databases."""
+    if not set(pattern) & set("*?"):
+        return lemma == pattern  # type: ignore[no-any-return]
+    like = pattern.translate({ord(k): v for k, v in _LIKE.items()})
+    return lemma.like(like, escape="/")  # type: ignore[no-any-return]
+
+
+_LIKE = {"*": "%", "?": "_", "%": "/%", "_": "/_", "/": "//"}
+
+
+def only_capitalised(connection: Connection, lemma: str) -> bool:
+    s = senses.c
+    spellings = connection.scalars(select(s.spelling).where(s.lemma == lemma))
+    return all(each != each.lower() for each in spellings)
+
+
+def examples_of(connection: Connection, synsets: Iterable[int]) -> dict[int, list[str]]:
+    e = examples.c
+    query = select(e.synset_id, e.text).where(among(connection, e.synset_id, synsets))
+    found: dict[int, list[str]] = {}
+    for synset, text in connection.execute(query.order_by(e.synset_id, e.number)):
+        found.setdefault(synset, []).append(text)
+    return found

@@ -9,7 +9,6 @@ from sqlalchemy import ColumnElement, Connection, Select, select
 from wsddb.db.dialects import among
 from wsddb.db.schema import relations, senses, synsets
 from wsddb.errors import InputError
-from wsddb.records import Sense
 
 _NAME = re.compile(r"(.+)\.([nvars])\.(\d{1,3})")
 _OWN_NAME = re.compile(r".+\.[nvar]\.own\d+")
@@ -81,22 +80,6 @@ def senses_of_synsets(connection: Connection, ids: Iterable[int]) -> list[SenseF
 def synset_names(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
     query = select(synsets.c.id, synsets.c.name).where(among(connection, synsets.c.id, ids))
     return {row.id: row.name for row in connection.execute(query)}
-
-
-def with_synonyms(connection: Connection, found: list[SenseFacts]) -> list[Sense]:
-    members = senses_of_synsets(connection, (each.synset_id for each in found))
-    return [
-        Sense(
-            each.name,
-            each.key,
-            each.synset,
-            f"{each.offset:08}-{each.pos}" if each.offset else None,
-            each.supersense,
-            ", ".join(m.lemma for m in members if m.synset_id == each.synset_id and m != each),
-            each.gloss,
-        )
-        for each in found
-    ]
 
 
 def names_a_sense(name: str) -> bool:

@@ -14,6 +14,8 @@ from wsddb.db.words import WordRow
 from wsddb.records import Run, Scope
 from wsddb.reports.templates import template
 from wsddb.reports.words import Describer, documents_with_words
+from wsddb.searches.counts import sense_counts
+from wsddb.searches.groups import Partition
 
 _PAGE_WORDS = 1500  # the browser lays out one such page at a time, however long the text
 _ALTERNATIVES = 3
@@ -24,8 +26,8 @@ def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
     with store.reading() as connection:
         describer = Describer(connection)
         selection = Selection(connection, scope)
-        commonest = connection.execute(searches.count_senses(selection, None, None, _BARS))
-        supersenses = searches.count_concepts(selection, supersenses=True)
+        commonest = list(sense_counts(selection, Partition(selection), None, False, _BARS))
+        supersenses = searches.concept_totals(selection, supersenses=True)
         ranked = sorted(supersenses.items(), key=lambda each: (-each[1], each[0]))[:_BARS]
 
         def glossary() -> Markup:
@@ -34,7 +36,7 @@ def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
         yield from template("report.html").generate(
             run=run,
             charts={
-                "Commonest senses": [(row[1], int(row[2]), row[-1]) for row in commonest],
+                "Commonest senses": [(row.sense, row.occurrences, row.gloss) for row in commonest],
                 "Commonest supersenses": [(name, count, "") for name, count in ranked],
             },
             pages=_pages(selection, describer),

@@ -1,0 +1,1 @@
+"""Counts, concordances, collocates and comparisons by sense. Their SQL is in `db`."""
