@@ -16,7 +16,8 @@ from platformdirs import user_cache_path
 from wsddb.load.sources import private_copy, unpack_conda_package
 from wsddb.progress import QUIET
 
-CORPORA = ["wordnet", "brown", "semcor", "stopwords", "gutenberg", "reuters", "omw-1.4"]
+CORPORA = ["wordnet", "brown", "semcor", "stopwords", "omw-1.4"]
+CORPORA += ["gutenberg", "inaugural", "reuters"]
 SENTENCE = "The bank refused my loan, so I sat by the river and watched the boats."
 
 

@@ -1,7 +1,7 @@
 """Time wsddb beside its peers, and print the tables in docs/performance.md.
 
 python benchmarks/run.py                 every section but neural, in about 25 minutes
-python benchmarks/run.py speed search    some sections
+python benchmarks/run.py speed scale     some sections
 """
 
 import argparse

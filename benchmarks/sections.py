@@ -116,37 +116,6 @@ def formats(bench):
     _through_every_door(bench, ["run novel.txt", "run novel.conllu", f"run {semcor}"], jobs, "cpu")
 
 
-def search(bench):
-    """Each search's first page, on the gutenberg corpus run twice and 10,000 news items."""
-    header("Wall s, whole process", *DOORS)
-    sides = "Scope(where={'author': 'melville'}), Scope(where={'author': 'austen'})"
-    sql = "SELECT synset, count(*) FROM current_senses WHERE lemma = 'line' GROUP BY 1"
-    searches = {
-        "lookup bank": "lookup('bank')",
-        "senses line": "senses('line')",
-        "senses line --by author": "senses('line', by='author')",
-        "senses be --by document -n 50": "senses('be', by='document', limit=50)",
-        "senses -n 50": "senses(limit=50)",
-        "find bank.n.01 -n 50": "find('bank.n.01', limit=50)",
-        "find ship.n.01 --synonyms -n 50": "find('ship.n.01', synonyms=True, limit=50)",
-        "find animal.n.01 --kinds -n 50": "find('animal.n.01', kinds=True, limit=50)",
-        "find person.n.01 --kinds -n 50": "find('person.n.01', kinds=True, limit=50)",
-        "keyness author=melville author=austen -n 50": f"keyness({sides}, limit=50)",
-        "keyness books news -n 50": "keyness(Scope(corpus='books'), Scope(corpus='news'), "
-        "limit=50)",
-        "diff 1 2 -n 50": "diff(1, 2, limit=50)",
-        "review": "review()",
-        "list runs": "runs()",
-        f'sql "{sql}"': f"sql({sql!r})",
-    }
-    prepare = [
-        f"run books --corpus books --metadata books.csv -j 2 -m {each}"
-        for each in ("lesk", "ranker")
-    ]
-    jobs = [(line, f"list(db.{call})") for line, call in searches.items()]
-    _through_every_door(bench, [*prepare, "run short.csv --corpus news"], jobs, "wall")
-
-
 def scale(bench):
     header(
         "PostgreSQL, one job", "Words", "Words per wall second", "Peak MB", "Bytes stored per word"
@@ -229,4 +198,4 @@ def neural(bench):
     print(f"\nSet-up: {setup.wall / 60:.1f} minutes, {setup.megabytes:,.0f} MB.")
 
 
-ALL = [load, speed, options, formats, search, scale, crowd, analysis, neural]
+ALL = [load, speed, options, formats, scale, crowd, analysis, neural]

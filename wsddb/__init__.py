@@ -14,6 +14,7 @@ from wsddb.formats.reading import Reading
 from wsddb.load.nltk_reader import nltk_wordnet
 from wsddb.progress import Progress
 from wsddb.records import Listing, Run, Scope, Word
+from wsddb.searches import charts
 from wsddb.settings import Compact, First, Graph, Lesk, Method, Ranker
 from wsddb.version import VERSION
 
@@ -39,6 +40,7 @@ __all__ = [
     "SkippedFilesError",
     "Word",
     "WsddbError",
+    "charts",
     "nltk_wordnet",
     "open",
 ]

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from wsddb.cli import asking, managing, running, teaching
+from wsddb.cli import asking, fields, managing, running, searching, teaching
 from wsddb.cli.arguments import Commands, refuse_stray_url
 from wsddb.cli.output import say
 from wsddb.collector import collect_rarely
@@ -25,7 +25,16 @@ app = typer.Typer(
 )
 for _panel, _commands in {
     "Disambiguate": (running.run, running.report, running.resume, running.adopt, running.explain),
-    "Ask": (asking.lookup, asking.senses, asking.find, asking.keyness, asking.diff, asking.sql),
+    "Ask": (
+        searching.lookup,
+        searching.senses,
+        searching.find,
+        searching.collocates,
+        searching.keyness,
+        fields.field,
+        asking.diff,
+        asking.sql,
+    ),
     "Correct and teach": (
         teaching.review,
         teaching.correct,

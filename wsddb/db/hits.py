@@ -101,7 +101,7 @@ def contexts(
         length = case((before > characters, characters), (before < 0, 0), else_=before)
         piece = func.substr(n.text, before - length + 1, length)
     query = _with_sentence(found, *_in_text(found), piece)
-    return iter(connection.execute(query.execution_options(**STREAMED)).tuples())
+    return iter(connection.execute(query.execution_options(**STREAMED)))
 
 
 def words_at(selection: Selection, keys: Sequence[Key]) -> list[WordRow]:

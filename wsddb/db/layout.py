@@ -23,7 +23,7 @@ def tokens_of(selection: Selection) -> dict[int, int]:
     """By result, as are the others here."""
     query = select(results.c.id, documents.c.tokens).join_from(results, documents)
     query = query.where(selection.has_result(results.c.id)).order_by(results.c.id)
-    return dict(selection.connection.execute(query).tuples().all())
+    return dict(selection.connection.execute(query).all())
 
 
 def names_of(selection: Selection) -> dict[int, tuple[str, str]]:

@@ -137,7 +137,7 @@ def members_of(
     """The senses of some synset ids or supersenses, each with its own."""
     concept = _concept(supersenses)
     query = select(senses.c.id, concept).where(among(connection, concept, concepts))
-    return dict(connection.execute(query.where(*_with_pos(pos))).tuples().all())
+    return dict(connection.execute(query.where(*_with_pos(pos))).all())
 
 
 def _concept(supersenses: bool) -> ColumnElement[Any]:
@@ -159,7 +159,7 @@ def lemma_totals(selection: Selection, lemmas: Iterable[str], pos: str | None) -
         columns=lambda c: [c.lemma],
     )
     query = select(found.c.lemma, func.count()).group_by(found.c.lemma)
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def word_count(selection: Selection) -> int:

@@ -18,7 +18,7 @@ Rows = Iterable[Sequence[Any]]
 # What a terminal would obey rather than show, and what would reorder or break a line.
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _MEASURED_ROWS = 200
-_WIDEST = 60
+_WIDEST, _NARROWEST = 60, 16
 
 
 def printable(text: str) -> str:
@@ -69,13 +69,29 @@ def table_lines(columns: Sequence[str], rows: Rows, width: int | None = None) ->
         name == "left" or any(type(row[n]) in {int, float, Decimal} for row in first)
         for n, name in enumerate(columns)
     ]
-    sample = [list(map(_shown, row)) for row in (columns, *first)]
+    places = [max((_decimals(row[n]) for row in first), default=0) for n in range(len(columns))]
+
+    def cells(row: Sequence[Any]) -> list[str]:
+        """Padded so that the decimal points line up."""
+        return [
+            _shown(value) + " " * (most - _decimals(value)) if most else _shown(value)
+            for value, most in zip(row, places, strict=True)
+        ]
+
+    sample = [list(map(_shown, columns)), *map(cells, first)]
     widths = [min(max(map(len, column)), _WIDEST) for column in zip(*sample, strict=True)]
     layout = "  ".join(f"{{:{'>' if r else '<'}{w}}}" for r, w in zip(right, widths, strict=True))
-    room = width and max(width - sum(widths[:-1]) - 2 * len(widths), 30)
-    for *cells, last in chain(sample, (map(_shown, row) for row in rows)):
-        shortened = last if not room or len(last) <= room else last[: room - 1] + "…"
-        yield layout.format(*cells, shortened).rstrip() + "\n"
+    room = width and max(width - sum(widths[:-1]) - 2 * len(widths), _NARROWEST)
+    for *others, last in chain(sample, map(cells, rows)):
+        yield layout.format(*others, shortened(last, room) if room else last).rstrip() + "\n"
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def _decimals(value: object) -> int:
+    return len(str(value).partition(".")[2]) if type(value) is float else 0
 
 
 def _shown(value: object) -> str:

@@ -114,7 +114,7 @@ class Searches:
 
             # All senses by document can be millions of rows, so those are not held.
             rows = list(count(connection)) if targets or total else self._listing((), count)
-        return Counts(lambda: rows, partition.by, partition.ordered(), partition.groups)
+        return Counts(lambda: rows, partition.by, partition.ordered(), partition.groups, limit)
 
     def _targets(
         self, selection: Selection, names: Names, synonyms: bool, kinds: bool, each: bool = False

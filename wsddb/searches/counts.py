@@ -138,6 +138,12 @@ def _row(
     )
 
 
+def absent(group: Group, sense: str) -> SenseCount:
+    """The row of a sense that a group lacks. Without hits, only the sum of the sizes matters."""
+    row = _row(group, Described(sense), [], 0, Units([group.tokens]), None)
+    return row._replace(units=group.units)
+
+
 def per_million(n: int, tokens: int) -> float:
     return round(MILLION * n / tokens, 2)
 

@@ -54,9 +54,10 @@ class Counts(Listing[SenseCount]):
         by: Sequence[str],
         ordered: Sequence[bool],
         groups: Sequence[Group],
+        limit: int | None,
     ) -> None:
         super().__init__(SenseCount._fields, rows)
-        self.by, self.ordered, self.groups = by, ordered, groups
+        self.by, self.ordered, self.groups, self.limit = by, ordered, groups, limit
 
 
 class Line(NamedTuple):
