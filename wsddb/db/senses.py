@@ -114,8 +114,9 @@ def resolve(connection: Connection, name: str) -> Named:
     if not found:
         word = re.split(r"%|\.[nvars]\.", written)[0]
         raise InputError(
-            f"WordNet has no sense '{name}'. Name one as in bank.n.02, by its key or by its "
-            f"offset; for a word's senses, run: wsddb lookup {word}"
+            f"WordNet has no sense '{name}'.",
+            "Name one as in bank.n.02, by its key or by its offset; "
+            f"for a word's senses, run: wsddb lookup {word}",
         )
     return Named(found[0].synset_id, found[0].id)
 

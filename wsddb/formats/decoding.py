@@ -16,7 +16,8 @@ FILE_BYTES = 256_000_000  # also of all that a file unpacks to
 _UNASKED = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_TEXT = (
     "it is binary, or text in some other encoding than UTF-8, Windows-1252 or UTF-16 with a "
-    "byte-order mark. Save it as UTF-8 text, or name its encoding (--encoding)."
+    "byte-order mark.",
+    "Save it as UTF-8 text, or name its encoding (--encoding).",
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -76,7 +77,7 @@ def decoded(data: bytes, encoding: str | None = None, *, declared: bool = False)
         try:
             text = data.decode(encoding)
         except UnicodeError as error:
-            raise InputError(f"it is not {encoding} ({error}). Check --encoding.") from None
+            raise InputError(f"it is not {encoding} ({error}).", "Check --encoding.") from None
     else:
         from charset_normalizer import from_bytes, utils  # a text given directly needs neither
 
@@ -94,11 +95,11 @@ def decoded(data: bytes, encoding: str | None = None, *, declared: bool = False)
             preemptive_behaviour=bool(named),
         ).best()
         if found is None:
-            raise InputError(_NOT_TEXT)
+            raise InputError(*_NOT_TEXT)
         text = str(found)
     sample = text[:20_000]
     if len(_CONTROL.findall(sample)) > max(4, len(sample) // 20):
-        raise InputError(_NOT_TEXT)
+        raise InputError(*_NOT_TEXT)
     return text.removeprefix("\ufeff")
 
 

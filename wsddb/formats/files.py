@@ -56,7 +56,7 @@ def read_documents(path: str, reading: Reading) -> list[Document]:
     try:
         return list(documents_in(Source(file_name(path), read_bytes(path), reading)))
     except InputError as error:
-        raise InputError(f"{file_name(path)}: {error}") from None
+        raise InputError(f"{file_name(path)}: {error}", error.advice) from None
 
 
 def documents_in(source: Source) -> Iterator[Document]:
@@ -76,8 +76,8 @@ def documents_in(source: Source) -> Iterator[Document]:
     for document in map(checked, _by_line(documents, source) if reading.lines else documents):
         if hash(document.name) in names:
             raise InputError(
-                f"two documents have the id '{document.name.removeprefix(source.name + '#')}'. "
-                "Make the ids differ, or name another column as the id (--id-column)."
+                f"two documents have the id '{document.name.removeprefix(source.name + '#')}'.",
+                "Make the ids differ, or name another column as the id (--id-column).",
             )
         names.add(hash(document.name))
         yield document

@@ -34,7 +34,7 @@ class Intake:
     """Documents waiting in a temporary file, so that no lock is held while files are parsed."""
 
     def __init__(self) -> None:
-        self.problems: list[str] = []
+        self.errors: list[InputError] = []  # each names its file
         self.count = 0
         self.files: list[str] = []  # those read whole and without error, by name
         self.damaged: list[str] = []  # the others, of which an archive's sound members are kept
@@ -47,6 +47,11 @@ class Intake:
 
     def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
         self._spool.close()
+
+    @property
+    def problems(self) -> list[str]:
+        """The errors as the command line shows them."""
+        return [f"{each} {each.advice}".rstrip() for each in self.errors]
 
     def read(self, sources: Iterable[Given], reading: Reading, progress: Progress) -> None:
         paths = []
@@ -78,18 +83,18 @@ class Intake:
     @contextmanager
     def _whole_or_nothing(self, name: str) -> Iterator[None]:
         """Takes back a file's documents if an error comes after them."""
-        position, count, problems = self._spool.tell(), self.count, len(self.problems)
+        position, count, errors = self._spool.tell(), self.count, len(self.errors)
         try:
             yield
         except _RunError:
             raise
         except InputError as error:
-            self.problems.append(f"{name}: {error}")
+            self.errors.append(InputError(f"{name}: {error}", error.advice))
             self._spool.seek(position)
             for _ in range(self.count - count):
                 self._names.popitem()
             self.count = count
-        (self.files if len(self.problems) == problems else self.damaged).append(name)
+        (self.files if len(self.errors) == errors else self.damaged).append(name)
 
     def _read_archive(self, source: Source, describer: Describer) -> None:
         from wsddb.formats.archives import Archive

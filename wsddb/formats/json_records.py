@@ -29,7 +29,7 @@ def _rows(text: str, wanted: str) -> Iterator[Row]:
             raise InputError(f"the record at line {line} is not a JSON object. Make each one so.")
         fields = dict(_fields(record)) if isinstance(record, dict) else {wanted: record}
         if not isinstance(fields.get(wanted), str | None):
-            raise InputError(f"at line {line}, '{wanted}' is not a string. {rows.NAME_THE_TEXT}")
+            raise InputError(f"at line {line}, '{wanted}' is not a string.", rows.NAME_THE_TEXT)
         found = found or wanted in fields
         if not found and len(others) < 100:
             others |= dict.fromkeys(fields)

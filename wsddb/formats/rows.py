@@ -46,7 +46,7 @@ def headers(top: Sequence[Cells]) -> Iterator[Header]:
 
 def no_column(wanted: Collection[str], found: Iterable[str], remedy: str) -> InputError:
     listed = ", ".join(name[:30] for name in islice(found, 12)) or "none"
-    return InputError(f"it has no column '{next(iter(wanted))}' (found: {listed}). {remedy}")
+    return InputError(f"it has no column '{next(iter(wanted))}' (found: {listed}).", remedy)
 
 
 def named_rows(table: Iterator[Cells], too_wide: str | None = None) -> Iterator[Row]:
@@ -73,6 +73,6 @@ def row_documents(source: Source, rows: Iterable[Row], prefix: str = "") -> Iter
         if not text.strip():
             source.pass_over("records with no text", f"{prefix}line {line}")
         elif reading.id_column and not id:
-            raise InputError(f"line {line} has no '{id_column}'. Check --id-column.")
+            raise InputError(f"line {line} has no '{id_column}'.", "Check --id-column.")
         else:
             yield Document(f"{source.name}#{prefix}{id or number}", text, cells)

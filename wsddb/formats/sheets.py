@@ -17,7 +17,7 @@ from wsddb.formats.tables import csv_rows
 def sheet_rows(path: str | os.PathLike[str], wanted: Collection[str], remedy: str) -> list[Row]:
     """The rows of a CSV, TSV or workbook, under the first row that has a wanted column.
 
-    Errors name the file. `remedy` ends the message if no such row is found.
+    Errors name the file. `remedy` is the advice if no such row is found.
     """
     file = os.fspath(path)
     try:
@@ -31,4 +31,4 @@ def sheet_rows(path: str | os.PathLike[str], wanted: Collection[str], remedy: st
         # Also in a workbook, which may be a CSV that was saved again.
         return [Row(line, {k: unguarded(v) for k, v in cells.items()}) for line, cells in found]
     except InputError as error:
-        raise InputError(f"{file_name(file)}: {error}") from None
+        raise InputError(f"{file_name(file)}: {error}", error.advice) from None

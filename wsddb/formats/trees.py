@@ -33,8 +33,8 @@ def parse_xml(content: str | bytes) -> Element:
         return etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(
-            f"it is not well-formed XML ({error.msg}). Mend it there, or read it leniently as "
-            "SGML (--input-format sgml)."
+            f"it is not well-formed XML ({error.msg}).",
+            "Mend it there, or read it leniently as SGML (--input-format sgml).",
         ) from None
 
 
