@@ -10,8 +10,10 @@ PACKAGE = Path(__file__).parent.parent / "wsddb"
 LAYERS = [
     "__main__",
     "cli",
+    "web",
     "__init__",
     "database",
+    "browsing",
     "teacher",
     "questions",
     "evaluation reports",

@@ -1,41 +1,28 @@
 """The HTML report, in a real browser."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
-from conftest import run_texts, unavailable, write
-from selenium import webdriver
+from browsers import TRAP, open_browser
+from conftest import run_texts, write
 from selenium.webdriver import ActionChains, Keys
 
 import wsddb
 
-TRAP = '</script><img src=x onerror="document.title=1"><!--'
-
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not chromium or not driver:
-        unavailable("Chromium is not installed (on Debian: apt install chromium chromium-driver)")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    flags = (
-        "headless disable-gpu disable-quic no-first-run disable-background-networking "
-        "disable-component-update disable-sync"
-    )
-    for flag in flags.split() + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as opened:
+    with open_browser() as opened:
         yield opened
 
 
 @pytest.fixture
 def show(browser, make_database):
-    def show(method, **texts):
+    def show(method, prepare=lambda db: None, **texts):
         with wsddb.open(make_database("sqlite", "tiny")) as db:
-            page = "".join(db.export("html", run_texts(db, method, TRAP, **texts)))
+            run = run_texts(db, method, TRAP, **texts)
+            prepare(db)
+            page = "".join(db.export("html", run))
         browser.get(Path(write("report.html", page)).absolute().as_uri())
         return lambda selector: browser.find_elements("css selector", selector)
 
@@ -46,7 +33,7 @@ def test_senses_appear_on_hover_and_focus_and_doubt_shows(browser, show):
     select = show("lesk", a="🙂 The bank gave a loan. We saw a plant and a florp.")
     words = {word.text: word for word in select("main .word")}
     assert [words[each].get_attribute("class").strip() for each in ("bank", "plant", "florp")] == [
-        "word",
+        "word sure",
         "word doubtful",
         "word none",
     ]
@@ -58,6 +45,20 @@ def test_senses_appear_on_hover_and_focus_and_doubt_shows(browser, show):
     words["bank"].send_keys(Keys.TAB)
     assert select("#card")[0].text.startswith("give.v.01")
     assert {"bank.n.02 1", "noun.possession 1"} <= {row.text for row in select("#charts tr")}
+
+
+def test_it_shows_which_words_people_decided(browser, show):
+    def teach(db):
+        db.correct("a", "bank", "bank.n.02")
+        db.rule("plant", "name", corpus=TRAP)
+
+    select = show("first", teach, a="The bank gave a plant.")
+    ((corrected,), (taught,)) = select("main .corrected"), select("main .taught")
+    assert (corrected.text, corrected.get_attribute("data-number")) == ("bank", "2")
+    ActionChains(browser).move_to_element(corrected).perform()
+    assert select("#card")[0].text.startswith("bank.n.02 (corrected): a firm")
+    ActionChains(browser).move_to_element(taught).perform()
+    assert select("#card")[0].text == "No sense: name (by rule, or learned)"
 
 
 def test_users_text_stays_text_and_nothing_is_fetched(browser, show):

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
+from wsddb.browsing import Browsing
 from wsddb.db import corpora, documents, roles, runs, words
 from wsddb.db.scope import Selection
 from wsddb.db.store import Address, Store
@@ -19,7 +20,6 @@ from wsddb.questions import EVERYTHING
 from wsddb.records import Evaluation, Explanation, Finding, Listing, Run, Scope, Word
 from wsddb.reports.words import Describer
 from wsddb.settings import DEFAULT_METHOD, Method, method_named, stored_method
-from wsddb.teacher import Teacher
 
 if TYPE_CHECKING:
     from wsddb.methods.models import Models
@@ -34,7 +34,7 @@ def open(db: Path | None = None, *, progress: Progress = QUIET) -> "Database":
     return Database(Store(Address.parse(db), progress), progress)
 
 
-class Database(Teacher):
+class Database(Browsing):
     """One handle can serve several threads."""
 
     def __enter__(self) -> Self:

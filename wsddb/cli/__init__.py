@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from wsddb.cli import asking, fields, managing, running, searching, teaching
+from wsddb.cli import asking, fields, managing, running, searching, serving, teaching
 from wsddb.cli.arguments import Commands, refuse_stray_url
 from wsddb.cli.output import say
 from wsddb.collector import collect_rarely
@@ -43,6 +43,7 @@ for _panel, _commands in {
         teaching.learn,
         teaching.allow,
     ),
+    "Browse": (serving.serve,),
     "Check": (running.eval, running.papers),
     "Manage": (managing.load, managing.list_, managing.delete, managing.grant, managing.copy),
 }.items():

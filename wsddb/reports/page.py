@@ -10,42 +10,40 @@ from markupsafe import Markup
 from wsddb.db import searches
 from wsddb.db.scope import Selection
 from wsddb.db.store import Store
-from wsddb.db.words import WordRow
 from wsddb.records import Run, Scope
+from wsddb.reports.passages import glossary, note_on
 from wsddb.reports.templates import template
 from wsddb.reports.words import Describer, documents_with_words
 from wsddb.searches.counts import sense_counts
 from wsddb.searches.groups import Partition
 
 _PAGE_WORDS = 1500  # the browser lays out one such page at a time, however long the text
-_ALTERNATIVES = 3
 _BARS = 15
 
 
 def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
     with store.reading() as connection:
-        describer = Describer(connection)
         selection = Selection(connection, scope)
         commonest = list(sense_counts(selection, Partition(selection), None, False, _BARS))
         supersenses = searches.concept_totals(selection, supersenses=True)
         ranked = sorted(supersenses.items(), key=lambda each: (-each[1], each[0]))[:_BARS]
-
-        def glossary() -> Markup:
-            return _data({id: (each.name, each.gloss) for id, each in describer.facts.items()})
-
+        noted: set[int] = set()
         yield from template("report.html").generate(
             run=run,
             charts={
                 "Commonest senses": [(row.sense, row.occurrences, row.gloss) for row in commonest],
                 "Commonest supersenses": [(name, count, "") for name, count in ranked],
             },
-            pages=_pages(selection, describer),
-            glossary=glossary,
+            pages=_pages(selection, noted),
+            glossary=lambda: _data(glossary(Describer(connection), noted)),
         )
 
 
-def _pages(selection: Selection, describer: Describer) -> Iterator[tuple[str, Markup]]:
-    """Each page's title and its pieces: plain text, or [word, confidence, reason, ranking]."""
+def _pages(selection: Selection, noted: set[int]) -> Iterator[tuple[str, Markup]]:
+    """Each page's title and its pieces: plain text, or a word and the note on it.
+
+    The senses in the notes are added to `noted`.
+    """
     title: list[str] = []
     pieces: list[Any] = []
     for result, document, rows in documents_with_words(selection):
@@ -57,30 +55,21 @@ def _pages(selection: Selection, describer: Describer) -> Iterator[tuple[str, Ma
                 gap = document.text[position : row.start_char]
                 if not number and len(pieces) > 2 * _PAGE_WORDS * (1 if "\n" in gap else 1.3):
                     end = gap.rfind("\n") + 1 or gap.find(" ") + 1
-                    yield _page(title, [*pieces, gap[:end]], describer)
+                    yield _page(title, [*pieces, gap[:end]], noted)
                     page += 1
                     title, pieces, gap = [f"{result.document} ({page})"], [], gap[end:]
-                pieces += (gap, _word(row))
+                pieces += (gap, (row.text, note_on(row)))
                 position = row.end_char
         pieces.append(document.text[position:])
         if len(pieces) > _PAGE_WORDS or page > 1:
-            yield _page(title, pieces, describer)
+            yield _page(title, pieces, noted)
             title, pieces = [], []
     if pieces:
-        yield _page(title, pieces, describer)
+        yield _page(title, pieces, noted)
 
 
-def _word(row: WordRow) -> list[Any]:
-    ranking = row.ranked()
-    if row.decided_by != "method":
-        ranking = (
-            {} if row.sense_id is None else {row.sense_id: ranking.get(row.sense_id, 0)} | ranking
-        )
-    return [row.text, row.confidence, row.reason, list(ranking.items())[: 1 + _ALTERNATIVES]]
-
-
-def _page(title: list[str], pieces: list[Any], describer: Describer) -> tuple[str, Markup]:
-    describer.learn(id for piece in pieces if isinstance(piece, list) for id, _ in piece[3])
+def _page(title: list[str], pieces: list[Any], noted: set[int]) -> tuple[str, Markup]:
+    noted.update(id for piece in pieces if type(piece) is tuple for id, _ in piece[1][-1])
     return title[0] if len(title) == 1 else f"{title[0]} … {title[-1]}", _data(pieces)
 
 

@@ -1,0 +1,1 @@
+"""`wsddb serve`: pages over the Python API. Nothing here has SQL or statistics of its own."""

@@ -1,0 +1,56 @@
+"""Listening for browsers."""
+
+import logging
+import socket
+
+import waitress
+
+from wsddb import database
+from wsddb.errors import InputError
+from wsddb.progress import Progress
+from wsddb.web.app import create_app
+from wsddb.web.guard import Guard
+from wsddb.web.jobs import Jobs
+from wsddb.web.site import Notes, Site
+
+USUAL_PORT = 8741
+_THREADS = 6
+
+
+class Server:
+    """Bound as soon as it is made, so that its address works even before `run`."""
+
+    def __init__(self, db: str | None, host: str, port: int | None, progress: Progress) -> None:
+        self.site = Site(database.open(db, progress=Notes(progress)), Guard(host), Jobs(db))
+        # This loads a new SQLite database, and finds out now if one cannot be used.
+        self.site.db.disambiguate("", "first")
+        listening = _listen(host, port)
+        limit = {"max_request_body_size": 1} if self.site.guard.read_only else {}
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
+        self._server = waitress.create_server(
+            create_app(self.site), sockets=[listening], threads=_THREADS, ident="wsddb", **limit
+        )
+        shown = socket.gethostname() if host in {"0.0.0.0", "::"} else host
+        shown = f"[{shown}]" if ":" in shown else shown
+        self.address = f"http://{shown}:{listening.getsockname()[1]}/?token={self.site.guard.token}"
+
+    def run(self) -> None:
+        """Until Ctrl-C, which waitress takes as the sign to return."""
+        try:
+            self._server.run()
+        finally:
+            self.site.jobs.close()
+            self.site.db.close()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """Without a port: the usual one, which keeps bookmarks working, or else any that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise InputError(
+            f"Cannot listen on {host}: {error.strerror}.", "Check --host, or choose another --port."
+        ) from None
