@@ -55,8 +55,9 @@ class _Graph:
         return self.add("DynamicQuantizeMatMul", states, steps.T, scale, "", bias, domain=_FUSED)
 
     def normalised(self, states: str, added: str, norm: torch.nn.LayerNorm) -> Any:
-        given = (states, added, norm.weight, norm.bias)
-        return self.add("SkipLayerNormalization", *given, epsilon=norm.eps, domain=_FUSED)
+        # The operator that fuses these two takes five times as long on a processor.
+        summed = self.add("Add", states, added)
+        return self.add("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.eps)
 
     def layer(self, states: str, layer: Layer) -> Any:
         projected = self.linear(states, layer.attend.weight, layer.attend.bias)

@@ -12,7 +12,7 @@ import numpy as np
 from filelock import FileLock
 
 from training import labelled
-from training.made_up import Rewriter, analysed_sentences, labelled_sentences
+from training.made_up import Rewriter, analysed_sentences, labelled_sentences, vocabularies
 from training.prose import read_prose
 from training.targets import Targets
 from training.teacher.builder import Teacher, build_teacher
@@ -25,15 +25,14 @@ from wsddb.methods.compact.options import OptionFinder, Options, Spans
 from wsddb.methods.compact.pieces import Pieces, Vocabulary
 from wsddb.progress import Progress
 from wsddb.text.analysis import Analyser, Reader
-from wsddb.text.lexicon import Lexicon
+from wsddb.text.lexicon import NOUN, Lexicon
 from wsddb.text.parts import Part
 
 Kept = TypeVar("Kept")
 
-LABELLED, PROSE = "labelled", "prose"
-_WORDS = {LABELLED: 50_000, PROSE: 120_000}  # in a lesson; a round has one of each
+LABELLED, PROSE, MADE_UP = "labelled", "prose", "made-up"
+_WORDS = {LABELLED: 50_000, PROSE: 120_000, MADE_UP: 16_000}  # in a lesson; a round has one of each
 _PACE = {LABELLED: 0.6, PROSE: 0.65}  # new lessons in a round
-_REWRITTEN_PROSE = 150_000  # texts
 
 
 class Lesson(NamedTuple):
@@ -91,13 +90,25 @@ class Course:
             for kind, queue in queues.items():
                 new = len(queue) <= min(number * _PACE[kind], self.sizes[kind] - 1)
                 queue.append(len(queue) if new else queue.popleft())
-            planned.append({kind: queue[-1] for kind, queue in queues.items()})
+            planned.append({kind: queue[-1] for kind, queue in queues.items()} | {MADE_UP: number})
         return planned
 
     def lesson(self, kind: str, number: int) -> Lesson:
-        name = f"{kind}-{number}"
-        texts = self._work / f"texts-{name}.pickle"
-        return kept(self._work / f"{name}.pickle", lambda: self._lesson(kept(texts, list)))
+        path = self._work / f"{kind}-{number}.pickle"
+        return kept(path, lambda: self._lesson(self._texts(kind, number)))
+
+    def _texts(self, kind: str, number: int) -> list[Text]:
+        if kind != MADE_UP:
+            size = self.sizes[kind]
+            return kept(self._work / f"texts-{kind}-{number % size}.pickle", list) if size else []
+        analyser, _, sense_ids, _ = self._tools
+        parts = [Part(0, each.text, None) for each in self._texts(PROSE, number)]
+        sentences = list(labelled_sentences(self._texts(LABELLED, number)))
+        sentences += analysed_sentences(analyser.analyse(parts), analyser.lexicon) if parts else ()
+        words = kept(self._work / "vocabularies.pickle", lambda: vocabularies(analyser.lexicon, list(sense_ids)))
+        random.Random(self._seed + number).shuffle(sentences)
+        made = Rewriter(analyser.reader.morphology, words, self._seed + number).rewrite(sentences)
+        return next(_groups(made, _WORDS[kind]))
 
     @cached_property
     def taught(self) -> tuple[Teacher, Path]:
@@ -139,7 +150,7 @@ class Course:
 
     def _divide(self) -> dict[str, int]:
         self._progress.step("Reading the training text")
-        materials, analyser = self._materials(), self._tools[0]
+        materials = self._materials()
         sources = {"semcor": list(labelled.semcor(materials))}
         sources["examples"] = list(labelled.wordnet_examples(materials))
         if folder := self._sources:
@@ -147,15 +158,6 @@ class Course:
             sources["masc"] = list(labelled.masc(folder / "masc-noad"))
             sources["glosses"] = list(labelled.gloss_corpus(folder / "glosstag"))
         prose = dict(read_prose(self._corpora, self._seed))
-
-        rewriter = Rewriter(analyser.reader.morphology, self._seed)
-        complete = sources["semcor"] + 3 * sources.get("treebank", [])
-        sources["made up"] = list(rewriter.rewrite(labelled_sentences(complete)))
-        examples = prose.get("framenet_v17", [])[:_REWRITTEN_PROSE]
-        for first in range(0, len(examples), 10_000):
-            parts = [Part(0, each.text, None) for each in examples[first : first + 10_000]]
-            sentences = analysed_sentences(analyser.analyse(parts), analyser.lexicon)
-            sources["made up"] += rewriter.rewrite(sentences)
         for name, texts in {**sources, **prose}.items():
             self._progress.note(f"{name}: {len(texts):,} texts, {sum(map(_words, texts)):,} words")
 
@@ -175,21 +177,24 @@ class Course:
 
     def _lesson(self, texts: list[Text]) -> Lesson:
         analyser, finder, sense_ids, mapped = self._tools
-        texts = sorted(texts, key=lambda each: not each.taught)
         parts = [Part(0, each.text, None) for each in texts]
         tokens = analyser.tag(parts)[0]
         spans, options = finder.find(tokens)
-        targets = Targets(analyser.lexicon, tokens, spans, options)
+        lexicon = analyser.lexicon
+        person = lexicon.usual_supersense[lexicon.entry("man", NOUN)]
+        targets = Targets(analyser.lexicon, tokens, spans, options, person)
 
-        analysis = analyser.analyse(parts[: sum(each.taught for each in texts)])
-        vectors, scores = self.taught[0].judge(self._encoder, analyser.lexicon, analysis)
-        word = targets.words_of(analysis)
-        targets.from_analysis(analysis, word)
+        word, vectors, taught = np.full(len(spans.first), -1), None, np.zeros(len(options.span))
+        if texts[0].taught:
+            analysis = analyser.analyse(parts)
+            vectors, scores = self.taught[0].judge(self._encoder, analyser.lexicon, analysis)
+            word = targets.words_of(analysis)
+            targets.from_analysis(analysis, word)
+            judged = mix(*scores.candidates)
+            order = np.argsort(judged)
+            at = pick(order, find(judged[order], mix(word[options.span], options.sense)), -1)
+            taught = pick(np.maximum(scores.score, 2e-4), at, 0)
         targets.from_labels(texts, sense_ids, mapped)
-        judged = mix(*scores.candidates)
-        order = np.argsort(judged)
-        at = pick(order, find(judged[order], mix(word[options.span], options.sense)), -1)
-        taught = pick(np.maximum(scores.score, 2e-4), at, 0)
         return Lesson(
             self._vocabulary.cut(tokens),
             *(each.astype(np.int32) for each in (tokens.shape, tokens.sentence, tokens.text)),
@@ -197,7 +202,7 @@ class Course:
             targets.weight,
             targets.exact,
             word,
-            in_bytes(vectors)[0],
+            np.zeros((0, 1), np.int8) if vectors is None else in_bytes(vectors)[0],
             Options(
                 *(each.astype(np.int32) for each in options[:2]), options.heads.astype(np.int8)
             ),
@@ -220,5 +225,5 @@ def _groups(texts: Iterable[Text], size: int) -> Iterator[list[Text]]:
         if words >= size:
             yield group
             group, words = [], 0
-    if any(text.taught for text in group):
+    if group:
         yield group

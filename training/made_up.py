@@ -14,17 +14,23 @@ from training.texts import Text
 from wsddb.documents import FUNCTION_WORD, PARTS_OF_SPEECH, PROPER_NOUN, UNTAGGED
 from wsddb.formats.tokenised import TextBuilder
 from wsddb.text.analysis import TaggedAnalysis
-from wsddb.text.lexicon import NOUN, Lexicon
+from wsddb.text.lexicon import NOUN, VERB, Lexicon
 from wsddb.text.morphology import Morphology
+from wsddb.text.phrases import PARTICLES
 
 SURELY_A_NAME = ("person%1:03:00::",)  # how SemCor marks a name that WordNet lacks
 
+_PERSON, _MEASURES = "18", {"23", "28"}  # lexicographer files, as sense keys number them
 _PRONOUNS = frozenset("i you he she it we they".split())
 _DETERMINERS = frozenset("the a an this that these those my your his her its our their".split())
 _AUXILIARIES = frozenset("is are was were has have had been".split())
 _MODALS = frozenset("will would can could should must may might to".split())
 _CLAUSE_ENDS = frozenset(', ; : . ? ! “ ” " ( -- and but which who that when because if'.split())
 _OPENERS = ["", "", "", "", "why", "how", "when", "where", "how often", "but", "so"]
+_OBJECT_PRONOUNS = frozenset("it them him her me us you".split())
+_EXCLAMATIONS = """oh, well, wow, gee, boy, man, gosh, okay, ok, OK, yes, no, why, dear, damn, ouch,
+    oops, hi, hello, nah, yay, aw, bye, say, lol, omg, ha, yo, ugh, alas, goodness, please, mm,
+    oh boy, oh man, oh dear, oh well, like, right, sure, cheers, hooray, phew, whoa""".split(",")
 _CASES = [str.title, str.title, str.upper, str, str, str]
 
 
@@ -33,16 +39,17 @@ class Word(NamedTuple):
     lemma: str | None = None
     pos: str = FUNCTION_WORD
     keys: Sequence[str] = ()
+    parted: bool = False  # a verb or its particle, with an object between them
 
 
 Sentence = list[Word]
 
 
 def labelled_sentences(texts: Iterable[Text]) -> Iterator[Sentence]:
-    """From texts in which every word has a label."""
+    """From those texts in which every word has a label."""
     for text in texts:
         sentence: Sentence = []
-        for label in text.labels:
+        for label in text.labels if text.phrases or text.particles is not None else ():
             form = text.text[label.start : label.end]
             sentence.append(Word(form, label.lemma, label.pos, label.keys))
             if form in {".", "?", "!"}:
@@ -61,6 +68,10 @@ def analysed_sentences(analysis: TaggedAnalysis, lexicon: Lexicon) -> Iterator[S
             entry, covered = int(words.entry[word]), int(words.last[word])
             sure = entry >= 0 and words.certainty[word] > 0.9 and not words.proper[word]
             known = (lexicon.lemma(entry), PARTS_OF_SPEECH[entry % 4]) if sure else (None, UNTAGGED)
+            if entry >= 0 and "_" in lexicon.lemma(entry) and covered == token:
+                known = (lexicon.lemma(entry), "v" if entry % 4 == VERB else UNTAGGED)
+            elif words.name[word]:
+                known = (None, PROPER_NOUN)
             sentences[number].append(Word(analysis.spelling(word), *known))
         elif token > covered:
             text = analysis.texts[tokens.text[token]]
@@ -68,31 +79,103 @@ def analysed_sentences(analysis: TaggedAnalysis, lexicon: Lexicon) -> Iterator[S
     return (each for each in sentences.values() if each[-1].form == ".")
 
 
+class Vocabularies(NamedTuple):
+    """What to put in a sentence. A word is listed more often the likelier it is to mislead."""
+
+    common: list[str]  # nouns
+    personal: list[str]  # the names of people in WordNet, which ordinary people have too
+    units: list[Word]
+
+
+def vocabularies(lexicon: Lexicon, keys: Sequence[str]) -> Vocabularies:
+    found = Vocabularies([], [], [])
+    for lemma in filter(str.isalpha, lexicon.lemmas):
+        if 1 < len(lemma) < 11 and (entry := lexicon.entry(lemma, NOUN)) >= 0:
+            senses = lexicon.senses(entry)
+            capitalised, counts = lexicon.capitalised[senses], lexicon.tag_count[senses]
+            kinds = [key.partition("%")[2][2:4] for key in keys[senses]]
+            famous, weight = counts[capitalised].sum(), min(len(counts), 4) ** 2
+            if len(lemma) > 2 and not capitalised.all() and not famous:
+                found.common.extend([lemma] * (weight + 4 * bool(counts.any())))
+            named = {kind for kind, capital in zip(kinds, capitalised, strict=True) if capital}
+            if named == {_PERSON} and famous < 3 and not lemma.endswith(("an", "ist", "ite", "ese")):
+                found.personal.extend([lemma] * weight)
+            measures = [key for key, kind in zip(keys[senses], kinds, strict=True) if kind in _MEASURES]
+            if measures and len(lemma) < 4 and not set(lemma) & set("aeioux"):
+                found.units.extend([Word(lemma, lemma, "n", measures)] * len(counts))
+    return found
+
+
 class Rewriter:
-    def __init__(self, morphology: Morphology, seed: int) -> None:
-        self._morphology, self._random = morphology, random.Random(seed)
-        lexicon = morphology.lexicon
-        # Words that could be taken for a name, less the famous names that are also words.
-        self._common: list[str] = []
-        for lemma in filter(str.isalpha, lexicon.lemmas):
-            if 2 < len(lemma) < 10 and (entry := lexicon.entry(lemma, NOUN)) >= 0:
-                senses = lexicon.senses(entry)
-                capitalised, counts = lexicon.capitalised[senses], lexicon.tag_count[senses]
-                if not capitalised.all() and not counts[capitalised].any():
-                    self._common += [lemma] * (min(len(counts), 4) ** 2 + 4 * bool(counts.any()))
+    def __init__(self, morphology: Morphology, words: Vocabularies, seed: int) -> None:
+        self._morphology, self._words, self._random = morphology, words, random.Random(seed)
 
     def rewrite(self, sentences: Iterable[Sentence]) -> Iterator[Text]:
         """At most one text from each sentence."""
-        ways = (self._question, self._order, self._headline, self._renamed)
+        shares = {
+            self._question: 14,
+            self._order: 6,
+            self._headline: 36,
+            self._renamed: 32,
+            self._branded: 9,
+            self._exclaimed: 3,
+        }
         for sentence in sentences:
-            if made := self._random.choices(ways, (3, 1, 4, 3))[0](sentence):
-                builder = TextBuilder()
-                opening = made[0].form
-                for word in [made[0]._replace(form=opening[:1].upper() + opening[1:]), *made[1:]]:
-                    builder.typeset(word.form, word.lemma, word.pos, None, word.keys)
-                document = builder.document("")
-                labels = document.annotation.tokens if document.annotation else ()
-                yield Text(document.text, [x for x in labels if x.pos != UNTAGGED], taught=False)
+            (way,) = self._random.choices(list(shares), list(shares.values()))
+            if made := self._parted(sentence) or self._measured(sentence) or way(sentence):
+                yield _typeset(made)
+
+    def _parted(self, sentence: Sentence) -> Sentence | None:
+        """"Looked up the word" as "looked the word up", or a verb that was found so."""
+        for at, verb in enumerate(sentence if len(sentence) < 25 else ()):
+            head, _, particle = (verb.lemma or "").partition("_")
+            if verb.pos != "v" or particle not in PARTICLES:
+                continue
+            forms, rest = [word.form for word in sentence[at + 1 : at + 7]], sentence[at + 1 :]
+            if " " not in verb.form:
+                size = forms.index(particle) if particle in forms else 0
+                rest = rest[:size] + rest[size + 1 :]
+            else:
+                lexicon = self._morphology.lexicon
+                size = _object_length(rest) * (particle not in {"in", "on", "through", "around"})
+                size *= lexicon.transitive[lexicon.senses(lexicon.entry(verb.lemma or "", VERB))].any()
+            if size:
+                alone = Word(verb.form.split()[0], head, "v", parted=True)
+                return [*sentence[:at], alone, *rest[:size], Word(particle, parted=True), *rest[size:]]
+        return None
+
+    def _measured(self, sentence: Sentence) -> Sentence | None:
+        """An abbreviation after a number is a unit, whatever else it could stand for."""
+        for at, (number, noun) in enumerate(pairwise(sentence), 1):
+            counted = number.form[:1].isdigit() and noun.pos == "n" and noun.form.endswith("s")
+            if counted and self._words.units and len(sentence) < 25 and self._random.random() < 0.4:
+                unit = self._random.choice(self._words.units)
+                unit = unit._replace(form=self._random.choice([str, str, str.upper])(unit.form))
+                return [*sentence[:at], unit, *sentence[at + 1 :]]
+        return None
+
+    def _exclaimed(self, sentence: Sentence) -> Sentence | None:
+        if sentence[0].form.lower() not in _PRONOUNS | _DETERMINERS or len(sentence) > 14:
+            return None
+        cry = list(map(Word, self._random.choice(_EXCLAMATIONS).split()))
+        opening = sentence[0]._replace(form=sentence[0].form.lower().replace("i", "I", sentence[0].form == "I"))
+        if self._random.random() < 0.25:
+            return [*sentence[:-1], Word(","), *cry, Word(self._random.choice(".!"))]
+        return [*cry, Word(self._random.choice(",,,!")), opening, *sentence[1:]]
+
+    def _branded(self, sentence: Sentence) -> Sentence | None:
+        """A noun with a capital and no article is a firm's or a product's name."""
+        places = [
+            at
+            for at, (article, noun, after) in enumerate(zip(sentence, sentence[1:], sentence[2:], strict=False))
+            if at and article.form in {"the", "a"} and noun.pos == "n" and noun.form.isalpha()
+            and (after.pos == "v" or (after.pos == FUNCTION_WORD and after.form != "of"))
+        ]
+        if not places or len(sentence) > 22:
+            return None
+        at = self._random.choice(places)
+        name = self._random.choice([sentence[at + 1].form, *[self._random.choice(self._words.common)] * 3])
+        return [*sentence[:at], Word(name.title(), None, PROPER_NOUN, SURELY_A_NAME), *sentence[at + 2 :]]
 
     def _clause(self, sentence: Sentence) -> tuple[Sentence, Word, Sentence] | None:
         """The subject, the verb and the rest, where a sentence opens with a simple clause."""
@@ -153,6 +236,9 @@ class Rewriter:
         if not clause or clause[0][-1].form.lower() in _PRONOUNS or not clause[2]:
             return None
         subject, verb, rest = clause
+        could_be_noun = any(each.pos == NOUN for each in self._morphology.readings(verb.form))
+        if not could_be_noun and self._random.random() < 0.7:
+            return None
         if not self._plural(subject):
             verb = verb._replace(form=self._third_person(verb.form))
         case = self._random.choice(_CASES)
@@ -171,7 +257,7 @@ class Rewriter:
         return f"{'ha' if head == 'have' else head}s{space}{rest}"
 
     def _renamed(self, sentence: Sentence) -> Sentence | None:
-        """A name that WordNet lacks gives its place to a common word."""
+        """A name that WordNet lacks gives its place to a common word or a famous name."""
         places = [
             n
             for n, word in enumerate(sentence)
@@ -179,11 +265,33 @@ class Rewriter:
             and word.form.istitle()
             and (word.keys or not self._morphology.readings(word.form.lower().replace(" ", "_")))
         ]
-        if not places or len(sentence) > 30:
+        if not places or len(sentence) > 25:
             return None
         made = list(sentence)
         for place in self._random.sample(places, min(len(places), 2)):
-            *others, _ = made[place].form.split()
-            name = self._random.choice(self._common).title() + "s" * (self._random.random() < 0.1)
-            made[place] = Word(" ".join([*others, name]), None, PROPER_NOUN, SURELY_A_NAME)
+            parts = made[place].form.split()
+            for at in range(max(len(parts) - self._random.choice([1, 2]), 0), len(parts)):
+                listed = self._random.choice([self._words.common, self._words.personal or self._words.common])
+                parts[at] = self._random.choice(listed).title() + "s" * (self._random.random() < 0.07)
+            made[place] = Word(" ".join(parts), None, PROPER_NOUN, SURELY_A_NAME)
         return made
+
+
+def _object_length(rest: Sentence) -> int:
+    """Of a short noun phrase that the words begin with, or 0."""
+    if not rest or rest[0].form not in _DETERMINERS | _OBJECT_PRONOUNS:
+        return 0
+    size = next((n for n, word in enumerate(rest[1:5], 1) if word.pos not in {"n", "a"}), 0)
+    whole = size and rest[size].pos == FUNCTION_WORD and rest[size].form not in {"of", "'s"}
+    return size if whole and (rest[size - 1].pos == "n" or rest[0].form in _OBJECT_PRONOUNS) else 0
+
+
+def _typeset(sentence: Sentence) -> Text:
+    builder, opening = TextBuilder(), sentence[0].form
+    for word in [sentence[0]._replace(form=opening[:1].upper() + opening[1:]), *sentence[1:]]:
+        builder.typeset(word.form, word.lemma, word.pos, None, word.keys)
+    document = builder.document("")
+    labels = document.annotation.tokens if document.annotation else ()
+    parted = [label.start for label, word in zip(labels, sentence, strict=True) if word.parted]
+    known = [each for each in labels if each.pos != UNTAGGED]
+    return Text(document.text, known, particles=list(pairwise(parted)) or None, taught=False)

@@ -30,6 +30,7 @@ class Targets:
     tokens: Tokens
     spans: Spans
     options: Options
+    person: int  # the supersense
 
     def __post_init__(self) -> None:
         self.allowed = np.zeros(len(self.options.span), bool)
@@ -87,10 +88,11 @@ class Targets:
         unlisted = sense == UNLISTED - entry[span] % 4
         self._label(sure & (lower[spans.first] | phrase), own | unlisted, _ANALYSIS_WEIGHT)
 
-        # Names that WordNet has, if they are famous or can be nothing else.
+        # Names that WordNet has, if they are famous, or can be nothing else and are nobody's.
         capital = pick(lexicon.capitalised, sense, False)
         famous = self._any(own & capital & (pick(lexicon.tag_count, sense, 0) > 0))
-        famous |= ~self._any((sense >= 0) & ~capital) & (tokens.each(len) > 3)[spans.first]
+        person = pick(lexicon.supersense[lexicon.synset], sense, -1) == self.person
+        famous |= ~self._any((sense >= 0) & (person | ~capital)) & (tokens.each(len) > 3)[spans.first]
         self._label(pick(words.proper, word, False) & famous, own & capital, _ANALYSIS_WEIGHT)
 
         covered = np.zeros(len(tokens), bool)

@@ -175,6 +175,11 @@ def learn(
             f"{lesson.lines:,} judged lines, each left out in turn, the accuracy goes from "
             f"{lesson.accuracy_before:g}% to {lesson.accuracy_after:g}%."
         )
+        if not lesson.accuracy_before:
+            progress.note(
+                "No judged line confirms the method, so this takes it to be wrong nearly always. "
+                "If it is not, mark some right lines 'ok' first."
+            )
         confirm("Apply it?", yes)
         id = database.learn(word, corpus=corpus, apply=True).rule
     progress.note(f"Learned as rule {id}. To undo it, run: wsddb delete rule {id}")

@@ -24,8 +24,6 @@ from wsddb.teaching.matching import ruling, uses_of
 
 Line = dict[str, Any]  # `context`, `pos`, what the method `said`, and for a labelled one `means`
 
-_FLOOR = 0.003  # the probability of whatever the method left out
-
 
 def lines_of(selection: Selection, rows: Sequence[WordRow]) -> list[Line]:
     """From the method's own rows."""
@@ -56,36 +54,28 @@ class Learned:
         self.classes = sorted(
             {*meant, *(key for line in known for key, p in line["said"].items() if p > 0.05)}
         )
-        self.labels = np.array(list(map(self.classes.index, meant)))
-        self._labelled = self._uses(self.lines)
-        self._classifier = Classifier(
-            self._labelled, self._uses(known).where(np.arange(len(meant), len(known)))
-        )
-        self._classifier.fit(self.labels)
+        self.classifier = Classifier(self._uses(known), np.array(list(map(self.classes.index, meant))))
+        self._parts_of_speech = {line["pos"] for line in self.lines}
 
     def _uses(self, lines: Sequence[Line]) -> Uses:
         said = [[line["said"].get(key, 0) for key in self.classes] for line in lines]
-        encoded = vectors(self._models, [Context(*line["context"]) for line in lines])
-        return Uses(encoded, np.log(np.array(said) + _FLOOR))
+        return Uses(vectors(self._models, [Context(*line["context"]) for line in lines]), np.array(said))
 
     def covers(self, row: WordRow) -> bool:
         """Lines about the noun say nothing about the verb."""
-        return len(row.text) <= LONGEST_SPAN and any(row.pos == line["pos"] for line in self.lines)
+        return len(row.text) <= LONGEST_SPAN and row.pos in self._parts_of_speech
 
     def judge(self, lines: Sequence[Line]) -> list[tuple[str, float]]:
         """What each is, and how probably."""
         if not lines:
             return []
-        probability = self._classifier.probabilities(self._uses(lines))
-        return [(self.classes[each.argmax()], round(float(each.max()), 3)) for each in probability]
-
-    def right_when_left_out(self, chosen: Array) -> list[bool]:
-        right = []
-        for line in chosen.tolist():
-            self._classifier.fit(self.labels, line)
-            guess = self._classifier.probabilities(self._labelled.where(np.array([line]))).argmax()
-            right.append(bool(guess == self.labels[line]))
-        return right
+        judged = []
+        for line, odds in zip(lines, self.classifier.probabilities(self._uses(lines)), strict=True):
+            # A sense that no line suggested keeps its uses, if the method is surer than this is.
+            unseen = [(p, key) for key, p in line["said"].items() if key not in self.classes]
+            probability, key = max([(odds.max() * (1 - sum(p for p, _ in unseen)), self.classes[odds.argmax()]), *unseen])
+            judged.append((key, round(float(probability), 3)))
+        return judged
 
 
 @lru_cache(32)
@@ -105,10 +95,9 @@ def learned_rulings(
         return []
     learned = fitted(models, orjson.dumps(definition))
     rows = list(filter(learned.covers, rows))
-    labels = {key: labeller.label(key, word) for key in learned.classes}
+    judged = learned.judge(lines_of(selection, rows))
+    labels = {key: labeller.label(key, word) for key in {key for key, _ in judged}}
     return [
         ruling(row, labels[key], None if key in {NAME, NONE} else probability)
-        for row, (key, probability) in zip(
-            rows, learned.judge(lines_of(selection, rows)), strict=True
-        )
+        for row, (key, probability) in zip(rows, judged, strict=True)
     ]

@@ -24,7 +24,7 @@ from wsddb.teaching.rules import add_rule
 
 _FEWEST_LINES = 2
 _OTHERS_KEPT = 400  # uses without a label, which show what the word's vectors are like
-_LINES_LEFT_OUT = 60  # in turn; more would take long, and hardly sharpen the estimate
+_MOST_LINES = 400  # the fit's cost grows with their cube, and its gain hardly at all
 
 
 def learn(models: Models, corpus: str, word: str, *, apply: bool) -> Lesson:
@@ -75,18 +75,22 @@ def _prepare(
             "corrected or confirmed. Judge about twenty of its lines first.",
             f"To get them, run: wsddb review '{word}' --corpus {corpus} --output lines.csv",
         )
-    uses = [each for each in uses if any(each[0].pos == line["pos"] for line in lines)]
-    others = random.Random(0).sample([line for *_, line in uses], min(len(uses), _OTHERS_KEPT))
+    chance = random.Random(0)
+    lines = chance.sample(lines, min(len(lines), _MOST_LINES))
+    parts_of_speech = {line["pos"] for line in lines}
+    uses = [each for each in uses if each[0].pos in parts_of_speech]
+    others = chance.sample([line for *_, line in uses], min(len(uses), _OTHERS_KEPT))
     definition = {"lines": lines, "others": others}
-    judged = fitted(models, orjson.dumps(definition)).judge([line for *_, line in uses])
+    learned = fitted(models, orjson.dumps(definition))
+    judged = learned.judge([line for *_, line in uses])
     moves = defaultdict(list)
     for (_, before, line), (after, probability) in zip(uses, judged, strict=True):
         moves[before, after].append((probability, line))
     changes = _changes(connection, moves)
 
-    tried = np.random.default_rng(0).permutation(len(lines))[:_LINES_LEFT_OUT]
-    by_method = [next(iter(lines[each]["said"])) == lines[each]["means"] for each in tried]
-    by_lesson = Learned(models, definition).right_when_left_out(tried)
+    tried = [lines[each] for each in learned.classifier.tried]
+    by_method = [next(iter(line["said"])) == line["means"] for line in tried]
+    by_lesson = learned.classifier.right_when_left_out
     accuracies = (round(100 * float(np.mean(each)), 1) for each in (by_method, by_lesson))
     changed = sum(each.occurrences for each in changes if each.before != each.after)
     listing = Listing(Relabelling._fields, lambda: changes)

@@ -24,7 +24,6 @@ _IDIOMS = [
     in order that, in order for, as well as, according to, owing to, in accordance with,
     for the sake of, at the behest of, in the wake of, as opposed to, let alone""".split(",")
 ]
-_LONGEST_ABBREVIATION = 3  # a longer one in small letters, as in "nasa", is hardly something else
 
 
 def senseless(tokens: Tokens) -> Array:
@@ -74,17 +73,19 @@ def company_suffixes(tokens: Tokens) -> Array:
     return found
 
 
-def miswritten(lexicon: Lexicon, tokens: Tokens, token: Array, sense: Array) -> Array:
+def miswritten(
+    lexicon: Lexicon, tokens: Tokens, token: Array, sense: Array, letters: int = 3
+) -> Array:
     """By pair: the sense is a rare abbreviation or symbol, and the token is not written as it is.
 
-    So "Inc" is not the Iraqi National Congress, "la" no lanthanum, and "NHS" no plural of "NH".
+    So "la" is no lanthanum, "cts" and "NHS" are no plurals of states, and with three `letters`
+    "Inc" is not the Iraqi National Congress. A longer one, as in "nasa", is hardly anything else.
     """
-    shape = tokens.shape[token]
-    short = tokens.each(lambda word: len(word) <= _LONGEST_ABBREVIATION, bool)[token]
-    spelled_out = tokens.each(lexicon.lemma_ids.__contains__, bool)[token]
-    acronym, symbol = lexicon.acronym[sense], lexicon.capitalised[sense] & (shape == LOWER)
-    tiny = tokens.each(len)[token] < _LONGEST_ABBREVIATION
-    rare = short & spelled_out & (acronym & (shape != UPPER) | symbol & tiny)
-    found: Array = rare & ~lexicon.attested[lexicon.synset[sense]]
-    found |= acronym & short & ~spelled_out & (shape == UPPER)
+    shape, length = tokens.shape[token], tokens.each(len)[token]
+    plural = ~tokens.each(lexicon.lemma_ids.__contains__, bool)[token]
+    acronym, tiny = lexicon.acronym[sense], length - plural <= 2
+    unseen = lexicon.capitalised[sense] & (lexicon.tag_count[sense] == 0)
+    obscure = acronym & ~plural & (length <= letters) & ~lexicon.attested[lexicon.synset[sense]]
+    found: Array = unseen & tiny & ((shape == LOWER) | acronym & ~plural & (shape == CAPITAL))
+    found |= obscure & (shape != UPPER) | acronym & tiny & plural & (shape == UPPER)
     return found

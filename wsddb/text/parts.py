@@ -35,6 +35,10 @@ def parts(document: Document, size: int) -> Iterator[Part]:
         start = end
 
 
+def stretch(part: Part, start: int, end: int) -> Part:
+    return Part(part.offset + start, part.text[start:end], _slice(part.annotation, start, end))
+
+
 def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """The text with spaces in the spans. Line ends stay, and so do paragraphs and offsets."""
     pieces: list[str] = []

@@ -9,6 +9,7 @@ from wsddb.text import grammar
 from wsddb.text.lexicon import NOUN, Lexicon
 from wsddb.text.names import name_spans
 from wsddb.text.phrases import Matches, longest_first
+from wsddb.text.spelling import LOWER
 from wsddb.text.tokens import Tokens
 from wsddb.text.words import Words
 
@@ -17,6 +18,7 @@ PHRASE = 0.6
 # A doubtful word keeps its sense, with a confidence to match, unless it is plainly none or new.
 NOT_A_WORD = 0.65
 NOT_LISTED = 0.85
+NAMED = 0.15
 NEGLIGIBLE = 0.001  # a smaller probability is stored as none
 
 
@@ -53,7 +55,9 @@ def choose_words(
         np.multiply.at(apart, end, 1 - np.minimum(meant, PHRASE))
 
     alone = single & free[spans.first]
-    name = alone & (named > np.maximum(1 - named - none, none))
+    # A word with a capital that is no sense of WordNet's is a name.
+    unlisted = (1 - listed - named - none) * (tokens.shape[spans.first] != LOWER) * (named > NAMED)
+    name = alone & (named + unlisted > np.maximum(1 - named - none - unlisted, none))
     name |= alone & grammar.company_suffixes(tokens)[spans.first]
     initial = tokens.each(lambda word: len(word.rstrip(".")) < 2, bool)[spans.first]
     chosen = alone & ~name & ~initial & (none < NOT_A_WORD)

@@ -1,5 +1,6 @@
 """Disambiguating with the encoder."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,18 +8,18 @@ import numpy as np
 
 from wsddb.arrays import Array, softmax
 from wsddb.methods.compact.choosing import choose_words, scored
+from wsddb.methods.compact.evidence import weigh_senses
 from wsddb.methods.compact.model import Encoded, Model
 from wsddb.methods.compact.options import NAME, NONE, UNLISTED, OptionFinder, Options, Spans
 from wsddb.methods.protocol import Evidence, Scores, candidates
 from wsddb.text.analysis import Reader
 from wsddb.text.given import with_given
-from wsddb.text.parts import Part
+from wsddb.text.grammar import miswritten
+from wsddb.text.spelling import UPPER
+from wsddb.text.parts import Part, stretch
 from wsddb.text.phrases import PhraseIndex
 from wsddb.text.tokens import Tokens
 from wsddb.text.words import Analysis
-
-_WORDS_SHOWN = 3
-_WORDS_TRIED = 12  # on each side
 
 
 class CompactEncoder:
@@ -32,10 +33,19 @@ class CompactEncoder:
         spans, options = self._finder.find(tokens)
         wanted = self._near_targets(tokens, spans, options, targets) if targets else None
         encoded = self.model.encode(tokens, _group(parts, tokens), wanted)
-        probability = softmax(self.model.logits(encoded.of(spans), options), options.span)
+        probability = self._probabilities(tokens, spans, options, encoded)
         words, scores = choose_words(self._lexicon, tokens, spans, options, probability)
         analysis = with_given(parts, tokens, words, self._reader.morphology)
         return analysis, self._score_given(analysis, encoded) if analysis.given else scores
+
+    def _probabilities(self, tokens: Tokens, spans: Spans, options: Options, encoded: Encoded) -> Array:
+        logits = self.model.logits(encoded.of(spans), options)
+        at = np.flatnonzero((spans.first == spans.last)[options.span] & (options.sense >= 0))
+        at = at[self._lexicon.capitalised[options.sense[at]]]
+        # The encoder can tell "gps" in small letters from a slip, but not two letters.
+        token, sense = spans.first[options.span[at]], options.sense[at]
+        logits[at[miswritten(self._lexicon, tokens, token, sense, letters=2)]] = -1e4
+        return softmax(logits, options.span)
 
     def _near_targets(
         self, tokens: Tokens, spans: Spans, options: Options, targets: Sequence[str]
@@ -67,56 +77,39 @@ class CompactEncoder:
 
     def explain(self, part: Part, start: int) -> Evidence:
         """What each sense owes to the context and to its frequency, and to which words."""
-        analysis, scores = self.decide([part], ())
-        tokens, found = analysis.tokens, np.flatnonzero(analysis.words.start == start)
+        passage = self._passage_around(part, start)
+        analysis, scores = self.decide([passage], ())
+        found = np.flatnonzero(analysis.words.start == start + part.offset - passage.offset)
         if not len(found):
             return Evidence()
-        first, last = int(analysis.words.first[found[0]]), int(analysis.words.last[found[0]])
-        senses = scores.candidates.sense[scores.candidates.word == found[0]]
-        span = Spans(np.array([first]), np.array([last]), np.zeros(1, bool))
-        group, wanted = _group([part], tokens), np.arange(len(tokens)) == first
-        encoded = self.model.encode(tokens, group, wanted)
-        remark = self._other_options(tokens, encoded, first) if not analysis.given else ""
-        if len(senses) < 2:
-            return Evidence(dict.fromkeys(senses.tolist(), "the only sense"), remark=remark)
+        word, tokens = int(found[0]), analysis.tokens
+        senses = scores.candidates.sense[scores.candidates.word == word]
+        remark = "" if analysis.given else self._other_options(tokens, int(analysis.words.first[word]))
+        return Evidence(weigh_senses(self.model, analysis, word, senses), remark=remark)
 
-        def standing(states: Encoded) -> tuple[Array, Array]:
-            fit, bias = self.model.fit(states.of(span).vectors, np.zeros_like(senses), senses)
-            return fit - fit.mean(), bias - bias.mean()
+    def _passage_around(self, part: Part, start: int) -> Part:
+        """All that the encoder saw of the text when it read the word there."""
+        if not part.annotation:  # no passage crosses a blank line, so the rest need not be cut up
+            before, after = part.text.rfind("\n\n", 0, start), part.text.find("\n\n", start)
+            start -= max(before, 0)
+            part = stretch(part, max(before, 0), after if after >= 0 else len(part.text))
+        tokens = self._reader.tokens([part])
+        edges = self.model.passages(tokens, _group([part], tokens))
+        bounds = [0, *tokens.start[edges[1:-1]].tolist(), len(part.text)]
+        at = bisect_right(bounds, start)
+        return stretch(part, bounds[at - 1], bounds[at])
 
-        fit, bias = standing(encoded)
-        near = analysis.words.first[np.abs(np.arange(len(analysis)) - found[0]) <= _WORDS_TRIED]
-        near = near[(near != first) & encoded.vectors[near].any(1)]
-        without = [
-            standing(self.model.encode(tokens, group, wanted, hidden=token))[0] for token in near
-        ]
-        support = fit - np.array(without).reshape(len(near), len(senses))
-        described = {}
-        for column, sense in enumerate(senses.tolist()):
-            strongest = np.argsort(-support[:, column])[:_WORDS_SHOWN]
-            words = (
-                tokens.words[tokens.word[near[n]]] for n in strongest if support[n, column] > 0.1
-            )
-            backing = ", ".join(words)
-            described[sense] = f"{fit[column]:+.2f} context; {bias[column]:+.2f} frequency" + (
-                f"; backed by {backing}" if backing else ""
-            )
-        return Evidence(described, remark=remark)
-
-    def _other_options(self, tokens: Tokens, encoded: Encoded, token: int) -> str:
+    def _other_options(self, tokens: Tokens, token: int) -> str:
         spans, options = self._finder.find(tokens)
-        own = (spans.first == token) & (spans.last == token)
-        options = Options(*(column[own[options.span]] for column in options))
-        if not len(options.span):
-            return ""
-        odds = softmax(self.model.logits(encoded.of(spans), options), options.span)
+        odds = self._probabilities(tokens, spans, options, self.model.encode(tokens, tokens.text))
+        odds *= ((spans.first == token) & (spans.last == token))[options.span]
         kinds = {
             "a name": options.sense == NAME,
             "no word with a sense": options.sense == NONE,
             "a use that WordNet lacks": options.sense <= UNLISTED,
         }
         shown = ", ".join(f"{kind} {odds[chosen].sum():.3f}" for kind, chosen in kinds.items())
-        return f"Other probabilities for this word alone: {shown}."
+        return f"Other probabilities for this word alone: {shown}." * bool(odds.any())
 
 
 def _group(parts: Sequence[Part], tokens: Tokens) -> Array:

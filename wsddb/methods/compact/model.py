@@ -14,7 +14,7 @@ import numpy as np
 from wsddb.arrays import Array, offsets, paired_products, unit_rows
 from wsddb.errors import DataError
 from wsddb.methods.compact.options import Head, Options, Spans
-from wsddb.methods.compact.pieces import PASSAGE_PIECES, Vocabulary, passages
+from wsddb.methods.compact.pieces import Vocabulary, passages
 from wsddb.records import Dataset
 from wsddb.text.lexicon import Lexicon
 from wsddb.text.spelling import UNCASED
@@ -91,6 +91,9 @@ class Model:
         self._lemmas = (folder / "lemmas.txt").read_text("utf-8").split()
         self._vocabulary = Vocabulary((folder / "pieces.txt").read_text("utf-8").split("\n"))
 
+    def passages(self, tokens: Tokens, group: Array) -> Array:
+        return passages(self._vocabulary.cut(tokens).first, tokens.sentence, group)
+
     def encode(
         self, tokens: Tokens, group: Array, wanted: Array | None = None, hidden: int | None = None
     ) -> Encoded:
@@ -102,8 +105,7 @@ class Model:
         pieces = self._vocabulary.cut(tokens)
         if hidden is not None:
             pieces.id[pieces.first[hidden] : pieces.first[hidden + 1]] = self._vocabulary.unknown
-        limit = np.full(len(tokens), PASSAGE_PIECES)
-        edges = passages(pieces.first, tokens.sentence, group, limit).tolist()
+        edges = passages(pieces.first, tokens.sentence, group).tolist()
         lengths = np.diff(pieces.first)
         shapes = np.repeat(tokens.shape, lengths)
         width = self._table.shape[1] * 2

@@ -21,7 +21,11 @@ from wsddb.text.words import Words
 # What an option can be besides a sense. UNLISTED is a noun, and the other three follow below it.
 NONE, NAME, UNLISTED = -1, -2, -3
 
-_CLITICS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
+_VERB_FORMS = {
+    form: verb
+    for verb, forms in (("be", "'s 're 'm art wast wert"), ("have", "'ve 'd hast hath"), ("do", "dost doth"))
+    for form in forms.split()
+}
 _CLOSED = frozenset(["a", "i", "as", "not", "n't", "this", "that", "the", "no", "any", "all"])
 
 
@@ -99,10 +103,10 @@ class OptionFinder:
         )
 
     def _readings(self, word: str) -> tuple[Reading, ...]:
-        if word in _CLITICS:
-            entry = self._lexicon.entry(_CLITICS[word], VERB)
-            return (Reading(entry, Inflection.BASE),) * (entry >= 0)
-        return self._morphology.readings(word) if len(word.rstrip(".")) > 1 else ()
+        found = self._morphology.readings(word) if word.strip(".'")[1:] else ()
+        entry = self._lexicon.entry(_VERB_FORMS.get(word, ""), VERB)
+        missing = entry >= 0 and all(each.entry != entry for each in found)
+        return (*found, Reading(entry, Inflection.BASE)) if missing else found
 
     def _options_of_word(self, word: str) -> Array:
         """A row for each option: its sense and its heads."""

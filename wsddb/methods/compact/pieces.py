@@ -15,6 +15,9 @@ from wsddb.text.tokens import Tokens
 PASSAGE_PIECES = 160
 _WORD_PIECES = 8  # what comes after these in one word says nothing more
 _AS_TYPED = {"``": '"', "''": '"', "--": "-", "n't": "not", ADDRESS: "www"}
+# The encoder has seen few old forms, and knows their modern ones well.
+_AS_TYPED |= {"thou": "you", "thee": "you", "ye": "you", "thy": "your", "hath": "has"}
+_AS_TYPED |= {"hast": "have", "doth": "does", "dost": "do", "wast": "were", "shalt": "shall"}
 _RUN = re.compile(r"[^\W_]+|\S")
 
 
@@ -51,7 +54,7 @@ class Vocabulary:
         return [self.unknown]
 
 
-def passages(first_piece: Array, sentence: Array, group: Array, limit: Array) -> Array:
+def passages(first_piece: Array, sentence: Array, group: Array, limit: Array | None = None) -> Array:
     """The tokens at which passages begin, and then the number of tokens.
 
     A passage is as many whole sentences of one group as fit in the `limit`, which like the group
@@ -59,7 +62,8 @@ def passages(first_piece: Array, sentence: Array, group: Array, limit: Array) ->
     """
     starts = np.flatnonzero(changes(sentence))
     edges = first_piece[np.append(starts, len(sentence))].tolist()
-    fresh, limits = changes(group)[starts].tolist(), limit[starts].tolist()
+    fresh = changes(group)[starts].tolist()
+    limits = [PASSAGE_PIECES] * len(starts) if limit is None else limit[starts].tolist()
     begins: list[int] = []
     for start, end, new, most in zip(edges, edges[1:], fresh, limits, strict=False):
         if new or end - begins[-1] > most:

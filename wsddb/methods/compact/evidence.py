@@ -1,0 +1,36 @@
+"""Why the encoder weighs a word's senses as it does."""
+
+import numpy as np
+
+from wsddb.arrays import Array
+from wsddb.methods.compact.model import Model
+from wsddb.methods.compact.options import Spans
+from wsddb.text.words import Analysis
+
+_WORDS_TRIED = 6  # on each side
+_WORDS_SHOWN = 3
+_LEAST_SUPPORT = 0.1  # in log odds
+
+
+def weigh_senses(model: Model, passage: Analysis, word: int, senses: Array) -> dict[int, str]:
+    """Each sense's log odds above the mean, in two parts; and the words whose hiding lowers them."""
+    if len(senses) < 2:
+        return dict.fromkeys(senses.tolist(), "the only sense")
+    tokens, words = passage.tokens, passage.words
+    span = Spans(words.first[[word]], words.last[[word]], np.zeros(1, bool))
+
+    def standing(hidden: int | None) -> tuple[Array, Array]:
+        vectors = model.encode(tokens, tokens.text, hidden=hidden).of(span).vectors
+        fit, bias = model.fit(vectors, np.zeros_like(senses), senses)
+        return fit - fit.mean(), bias - bias.mean()
+
+    fit, bias = standing(None)
+    near = range(max(word - _WORDS_TRIED, 0), min(word + _WORDS_TRIED + 1, len(passage)))
+    support = {each: fit - standing(words.first[each])[0] for each in near if each != word}
+    described = {}
+    for at, sense in enumerate(senses.tolist()):
+        strongest = sorted(support, key=lambda each: -support[each][at])[:_WORDS_SHOWN]
+        backing = [passage.spelling(each) for each in strongest if support[each][at] > _LEAST_SUPPORT]
+        described[sense] = f"{fit[at]:+.2f} context; {bias[at]:+.2f} frequency"
+        described[sense] += f"; backed by {' '.join(', '.join(backing).split())}" * bool(backing)
+    return described
