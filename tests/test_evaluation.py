@@ -56,23 +56,10 @@ def test_scoring_on_training_documents_is_warned_of(db, notes, gold, tiny_source
     db.evaluate(gold)
     db.evaluate(f"{tiny_source}/corpora/semcor", "lesk")
     assert notes.notes == []
-    db.evaluate(f"{tiny_source}/corpora/semcor")
+    db.evaluate(f"{tiny_source}/corpora/semcor", "ranker")
     assert "ranker was trained on 16 of these 16" in notes.notes[0]
 
 
 def test_a_missing_key_file_is_named(db):
     with pytest.raises(wsddb.InputError, match=r"there is no b\.gold\.key\.txt"):
         db.evaluate(write("b.data.xml", tiny.evaluation_file("dog")))
-
-
-def test_the_weights_are_rebuilt_alike_each_time(tiny_sqlite, tiny_source):
-    from wsddb.train import train
-
-    from wsddb.db.store import Address, Store
-    from wsddb.load.ranker.weights import shipped_network
-
-    one, other = (
-        train(Store(Address.parse(tiny_sqlite)), wsddb.Progress(), tiny_source) for _ in range(2)
-    )
-    assert (one.first == other.first).all()
-    assert one.first.shape == shipped_network().first.shape

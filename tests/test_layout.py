@@ -11,7 +11,7 @@ LAYERS = [
     "__main__",
     "cli",
     "web",
-    "__init__",
+    "__init__ spacy_component",
     "database",
     "browsing",
     "teacher",

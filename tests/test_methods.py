@@ -192,7 +192,7 @@ def test_ranker_follows_context_and_gives_probabilities(db):
         ("The bank gave a loan.", "depository.n.01"),
         ("We saw the river and the bank.", "bank.n.01"),
     ]:
-        found = db.explain_text(text, "bank")
+        found = db.explain_text(text, "bank", "ranker")
         assert found.word.synset == expected
         assert 0.5 < found.word.confidence <= found.word.score
         assert sum(each.score for each in found.candidates) == pytest.approx(1, abs=0.002)

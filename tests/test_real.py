@@ -124,7 +124,7 @@ def test_the_tagger_on_a_held_out_tenth_of_brown(real_sqlite, real_corpora):
     from wsddb.evaluation.held_out import tagger_accuracy
     from wsddb.methods.models import Models
 
-    reader = Models(Store(Address.parse(real_sqlite))).analyser.reader
+    reader = Models.current(Store(Address.parse(real_sqlite))).reader
     assert tagger_accuracy(reader, brown.read_brown(real_corpora["brown"])) >= 0.965
 
 
@@ -167,10 +167,10 @@ def test_the_default_follows_context(real, text, word, supersense):
     assert real.explain_text(text, word).word.supersense == supersense
 
 
-def test_separate_loads_give_the_same_senses_on_both_databases(real, real_postgresql, real_corpora):
+def test_a_copy_gives_the_same_senses_on_both_databases(real, real_postgresql, real_corpora):
     text = semcor.read_semcor(real_corpora["semcor"])[40].text
     with wsddb.open(real_postgresql) as server:
-        for method in ("first", "graph", "lesk", "ranker"):
+        for method in ("first", "graph", "lesk", "ranker", "compact"):
             assert server.disambiguate(text, method, top=2) == real.disambiguate(
                 text, method, top=2
             )

@@ -105,7 +105,10 @@ class Course:
         parts = [Part(0, each.text, None) for each in self._texts(PROSE, number)]
         sentences = list(labelled_sentences(self._texts(LABELLED, number)))
         sentences += analysed_sentences(analyser.analyse(parts), analyser.lexicon) if parts else ()
-        words = kept(self._work / "vocabularies.pickle", lambda: vocabularies(analyser.lexicon, list(sense_ids)))
+        words = kept(
+            self._work / "vocabularies.pickle",
+            lambda: vocabularies(analyser.lexicon, list(sense_ids)),
+        )
         random.Random(self._seed + number).shuffle(sentences)
         made = Rewriter(analyser.reader.morphology, words, self._seed + number).rewrite(sentences)
         return next(_groups(made, _WORDS[kind]))

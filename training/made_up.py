@@ -98,9 +98,15 @@ def vocabularies(lexicon: Lexicon, keys: Sequence[str]) -> Vocabularies:
             if len(lemma) > 2 and not capitalised.all() and not famous:
                 found.common.extend([lemma] * (weight + 4 * bool(counts.any())))
             named = {kind for kind, capital in zip(kinds, capitalised, strict=True) if capital}
-            if named == {_PERSON} and famous < 3 and not lemma.endswith(("an", "ist", "ite", "ese")):
+            if (
+                named == {_PERSON}
+                and famous < 3
+                and not lemma.endswith(("an", "ist", "ite", "ese"))
+            ):
                 found.personal.extend([lemma] * weight)
-            measures = [key for key, kind in zip(keys[senses], kinds, strict=True) if kind in _MEASURES]
+            measures = [
+                key for key, kind in zip(keys[senses], kinds, strict=True) if kind in _MEASURES
+            ]
             if measures and len(lemma) < 4 and not set(lemma) & set("aeioux"):
                 found.units.extend([Word(lemma, lemma, "n", measures)] * len(counts))
     return found
@@ -126,7 +132,7 @@ class Rewriter:
                 yield _typeset(made)
 
     def _parted(self, sentence: Sentence) -> Sentence | None:
-        """"Looked up the word" as "looked the word up", or a verb that was found so."""
+        """ "Looked up the word" as "looked the word up", or a verb that was found so."""
         for at, verb in enumerate(sentence if len(sentence) < 25 else ()):
             head, _, particle = (verb.lemma or "").partition("_")
             if verb.pos != "v" or particle not in PARTICLES:
@@ -138,10 +144,18 @@ class Rewriter:
             else:
                 lexicon = self._morphology.lexicon
                 size = _object_length(rest) * (particle not in {"in", "on", "through", "around"})
-                size *= lexicon.transitive[lexicon.senses(lexicon.entry(verb.lemma or "", VERB))].any()
+                size *= lexicon.transitive[
+                    lexicon.senses(lexicon.entry(verb.lemma or "", VERB))
+                ].any()
             if size:
                 alone = Word(verb.form.split()[0], head, "v", parted=True)
-                return [*sentence[:at], alone, *rest[:size], Word(particle, parted=True), *rest[size:]]
+                return [
+                    *sentence[:at],
+                    alone,
+                    *rest[:size],
+                    Word(particle, parted=True),
+                    *rest[size:],
+                ]
         return None
 
     def _measured(self, sentence: Sentence) -> Sentence | None:
@@ -158,7 +172,9 @@ class Rewriter:
         if sentence[0].form.lower() not in _PRONOUNS | _DETERMINERS or len(sentence) > 14:
             return None
         cry = list(map(Word, self._random.choice(_EXCLAMATIONS).split()))
-        opening = sentence[0]._replace(form=sentence[0].form.lower().replace("i", "I", sentence[0].form == "I"))
+        opening = sentence[0]._replace(
+            form=sentence[0].form.lower().replace("i", "I", sentence[0].form == "I")
+        )
         if self._random.random() < 0.25:
             return [*sentence[:-1], Word(","), *cry, Word(self._random.choice(".!"))]
         return [*cry, Word(self._random.choice(",,,!")), opening, *sentence[1:]]
@@ -167,15 +183,26 @@ class Rewriter:
         """A noun with a capital and no article is a firm's or a product's name."""
         places = [
             at
-            for at, (article, noun, after) in enumerate(zip(sentence, sentence[1:], sentence[2:], strict=False))
-            if at and article.form in {"the", "a"} and noun.pos == "n" and noun.form.isalpha()
+            for at, (article, noun, after) in enumerate(
+                zip(sentence, sentence[1:], sentence[2:], strict=False)
+            )
+            if at
+            and article.form in {"the", "a"}
+            and noun.pos == "n"
+            and noun.form.isalpha()
             and (after.pos == "v" or (after.pos == FUNCTION_WORD and after.form != "of"))
         ]
         if not places or len(sentence) > 22:
             return None
         at = self._random.choice(places)
-        name = self._random.choice([sentence[at + 1].form, *[self._random.choice(self._words.common)] * 3])
-        return [*sentence[:at], Word(name.title(), None, PROPER_NOUN, SURELY_A_NAME), *sentence[at + 2 :]]
+        name = self._random.choice(
+            [sentence[at + 1].form, *[self._random.choice(self._words.common)] * 3]
+        )
+        return [
+            *sentence[:at],
+            Word(name.title(), None, PROPER_NOUN, SURELY_A_NAME),
+            *sentence[at + 2 :],
+        ]
 
     def _clause(self, sentence: Sentence) -> tuple[Sentence, Word, Sentence] | None:
         """The subject, the verb and the rest, where a sentence opens with a simple clause."""
@@ -271,8 +298,12 @@ class Rewriter:
         for place in self._random.sample(places, min(len(places), 2)):
             parts = made[place].form.split()
             for at in range(max(len(parts) - self._random.choice([1, 2]), 0), len(parts)):
-                listed = self._random.choice([self._words.common, self._words.personal or self._words.common])
-                parts[at] = self._random.choice(listed).title() + "s" * (self._random.random() < 0.07)
+                listed = self._random.choice(
+                    [self._words.common, self._words.personal or self._words.common]
+                )
+                parts[at] = self._random.choice(listed).title() + "s" * (
+                    self._random.random() < 0.07
+                )
             made[place] = Word(" ".join(parts), None, PROPER_NOUN, SURELY_A_NAME)
         return made
 

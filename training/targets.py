@@ -92,7 +92,9 @@ class Targets:
         capital = pick(lexicon.capitalised, sense, False)
         famous = self._any(own & capital & (pick(lexicon.tag_count, sense, 0) > 0))
         person = pick(lexicon.supersense[lexicon.synset], sense, -1) == self.person
-        famous |= ~self._any((sense >= 0) & (person | ~capital)) & (tokens.each(len) > 3)[spans.first]
+        famous |= (
+            ~self._any((sense >= 0) & (person | ~capital)) & (tokens.each(len) > 3)[spans.first]
+        )
         self._label(pick(words.proper, word, False) & famous, own & capital, _ANALYSIS_WEIGHT)
 
         covered = np.zeros(len(tokens), bool)

@@ -10,6 +10,7 @@ with wsddb.open("corpus.db") as db:
 from wsddb.database import Database, open
 from wsddb.documents import Document, Section
 from wsddb.errors import DatabaseError, DataError, InputError, SkippedFilesError, WsddbError
+from wsddb.formats.objects import from_tokens
 from wsddb.formats.reading import Reading
 from wsddb.load.nltk_reader import nltk_wordnet
 from wsddb.progress import Progress
@@ -41,6 +42,7 @@ __all__ = [
     "Word",
     "WsddbError",
     "charts",
+    "from_tokens",
     "nltk_wordnet",
     "open",
 ]

@@ -4,9 +4,9 @@ Whatever needs NumPy, NLTK or Alembic is imported where it is used, so that a se
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from wsddb.browsing import Browsing
 from wsddb.db import corpora, documents, roles, runs, words
@@ -14,14 +14,16 @@ from wsddb.db.scope import Selection
 from wsddb.db.store import Address, Store
 from wsddb.documents import Document
 from wsddb.errors import InputError, SkippedFilesError
+from wsddb.formats import objects
 from wsddb.formats.reading import Reading
 from wsddb.progress import QUIET, Progress
 from wsddb.questions import EVERYTHING
 from wsddb.records import Evaluation, Explanation, Finding, Listing, Run, Scope, Word
-from wsddb.reports.words import Describer
 from wsddb.settings import DEFAULT_METHOD, Method, method_named, stored_method
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from wsddb.methods.models import Models
 
 Path = str | os.PathLike[str]
@@ -81,21 +83,40 @@ class Database(Browsing):
             found = corpora.look_for(connection, name)
         return stored_method(found.method, found.parameters) if found else DEFAULT_METHOD
 
+    @overload
     def disambiguate(
-        self, text: str, method: str | Method = DEFAULT_METHOD, *, top: int = 1
-    ) -> list[Word]:
-        """The words of a text with their senses. Nothing is stored."""
-        from wsddb.formats.files import checked
-        from wsddb.runs.pipeline import Pipeline
+        self, text: str | Document | float | None, method: str | Method = ..., *, top: int = ...
+    ) -> list[Word]: ...
 
-        document, method = checked(Document("text", text)), method_named(method)
-        rows = list(Pipeline(self._prepared(), method).words([(0, document)]))
-        with self._store.reading() as connection:
-            return Describer(connection, top).describe("", rows)
+    @overload
+    def disambiguate(
+        self, text: Iterable[Any], method: str | Method = ..., *, top: int = ...
+    ) -> Iterator[list[Word]]: ...
+
+    def disambiguate(
+        self, text: Any, method: str | Method = DEFAULT_METHOD, *, top: int = 1
+    ) -> list[Word] | Iterator[list[Word]]:
+        """The words of a text with their senses. Nothing is stored.
+
+        Given many texts, such as a list, a generator or a pandas Series, this lazily gives a list
+        for each. A missing value has no words.
+        """
+        from wsddb.reports.unstored import words_of_each
+
+        if objects.is_frame(text):
+            raise InputError("Give the frame's column of texts, as in frame['text'].")
+        one = isinstance(text, str | bytes) or not isinstance(text, Iterable)
+        found = words_of_each(
+            self._prepared(),
+            objects.named_texts({"": text} if one else text),
+            method_named(method),
+            top,
+        )
+        return next(found) if one else found
 
     def run(
         self,
-        sources: Path | Document | Iterable[Path | Document],
+        sources: "Path | Document | Iterable[Path | Document] | DataFrame",
         method: str | Method | None = None,
         *,
         corpus: str | None = None,
@@ -104,8 +125,9 @@ class Database(Browsing):
         jobs: int = 1,
         scheduler: str | None = None,
     ) -> Run:
-        """Store files, folders or `Document`s, and one run over them, by the corpus's method.
+        """Store files, folders, `Document`s or a DataFrame, and one run over them.
 
+        The method is the corpus's, unless another is given.
         If some files cannot be read, the others are stored and `SkippedFilesError` is raised.
         With `only_new`, only documents that searches would lack or have stale are done.
         """
@@ -117,9 +139,12 @@ class Database(Browsing):
 
         corpus = None if corpus is None else checked_name(corpus)
         method = self.method_of(corpus) if method is None else method_named(method)
-        single = isinstance(sources, str | os.PathLike | Document)
+        given: Any = (
+            objects.frame_documents(sources, reading) if objects.is_frame(sources) else sources
+        )
+        single = isinstance(given, str | os.PathLike | Document)
         with Intake() as intake, workers(jobs, scheduler, self._progress) as pool:
-            intake.read([sources] if single else sources, reading, self._progress)  # type: ignore[list-item,arg-type]
+            intake.read([given] if single else given, reading, self._progress)
             if not intake.count and not intake.files:
                 raise SkippedFilesError(
                     intake.problems or ["There is no document to read there."], None

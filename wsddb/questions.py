@@ -1,6 +1,6 @@
 """The half of the Python API that only reads what is stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -93,12 +93,17 @@ class Questions(Searches):
             lambda c: differences.differences(c, one, other, abstentions=abstentions, limit=limit),
         )
 
-    def sql(self, query: str) -> Listing[tuple[Any, ...]]:
-        """One query, which the database itself keeps from changing anything."""
+    def sql(
+        self, query: str, parameters: Mapping[str, Any] | None = None
+    ) -> Listing[tuple[Any, ...]]:
+        """One query, which the database itself keeps from changing anything.
+
+        With `parameters`, each `:name` in the query stands for a value, on both databases.
+        """
 
         def rows() -> Iterator[Any]:
             with self._store.reading() as connection:
-                cursor = dialects.untrusted_query(connection, query)
+                cursor = dialects.untrusted_query(connection, query, parameters)
                 yield [column[0] for column in cursor.description or ()]
                 yield from cursor
 

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from html import escape
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from wsddb.errors import InputError, missing_extra
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     import pandas
 
 Row = TypeVar("Row", bound=tuple[Any, ...], covariant=True)
+
+_ROWS_SHOWN = 25
 
 
 class Listing(Generic[Row]):
@@ -24,6 +28,24 @@ class Listing(Generic[Row]):
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self._rows())
+
+    def __repr__(self) -> str:
+        return f"<wsddb.Listing of {', '.join(self.columns)}>"
+
+    def _repr_html_(self) -> str:
+        """The first rows, which is how Jupyter shows a listing."""
+        rows = list(islice(self, _ROWS_SHOWN + 1))
+
+        def line(tag: str, cells: Iterable[Any]) -> str:
+            texts = (escape("" if each is None else str(each)) for each in cells)
+            return f"<tr>{''.join(f'<{tag}>{each}</{tag}>' for each in texts)}</tr>"
+
+        body = "".join(line("td", row) for row in rows[:_ROWS_SHOWN])
+        more = f"<p>The first {_ROWS_SHOWN} rows. For all, use frame().</p>" * (
+            len(rows) > _ROWS_SHOWN
+        )
+        # The class keeps Jupyter from reading a text's dollar signs as mathematics.
+        return f'<table class="tex2jax_ignore">{line("th", self.columns)}{body}</table>{more}'
 
     def frame(self) -> "pandas.DataFrame":
         try:

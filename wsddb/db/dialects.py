@@ -3,7 +3,7 @@
 import getpass
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -190,7 +190,9 @@ def restart_numbering(connection: Connection) -> None:
                 connection.execute(select(func.setval(sequence, func.max(table.c.id))))
 
 
-def untrusted_query(connection: Connection, query: str) -> Any:
+def untrusted_query(
+    connection: Connection, query: str, parameters: Mapping[str, Any] | None
+) -> Any:
     """A driver cursor on a user's query, with the database refusing all but reading."""
     driver: Any = connection.connection.dbapi_connection
     connection.detach()  # whatever the query does to this connection ends with it
@@ -204,7 +206,17 @@ def untrusted_query(connection: Connection, query: str) -> Any:
         # The transaction is read-only, and a named cursor takes one query, so no COMMIT ends it.
         cursor = driver.cursor("query")
         cursor.itersize = 2000
-    cursor.execute(query)
+    if parameters is None:
+        cursor.execute(query)
+        return cursor
+    compiled = text(query).compile(connection)
+    named = parameters.keys() if isinstance(parameters, Mapping) else None
+    if named is None or not compiled.params.keys() <= named:
+        raise InputError("Give a value for each :name in the query, as in {'word': 'bank'}.")
+    ordered = compiled.positiontup
+    cursor.execute(
+        str(compiled), parameters if ordered is None else [parameters[each] for each in ordered]
+    )
     return cursor
 
 

@@ -33,6 +33,9 @@ class Describer:
                 self._columns[id] = (each.key, each.synset, each.gloss, each.supersense, each.name)
 
     def describe(self, name: str, rows: Sequence[WordRow]) -> list[Word]:
+        return self.describe_each([name] * len(rows), rows)
+
+    def describe_each(self, names: Iterable[str], rows: Sequence[WordRow]) -> list[Word]:
         self.learn(row.sense_id for row in rows)
         alternatives: list[str | None] = [None] * len(rows)
         if self._top > 1:
@@ -62,7 +65,7 @@ class Describer:
                 sense,
                 r.decided_by,
             )
-            for r, rest in zip(rows, alternatives, strict=True)
+            for name, r, rest in zip(names, rows, alternatives, strict=True)
             for key, synset, gloss, supersense, sense in [self._columns[r.sense_id]]
         ]
 

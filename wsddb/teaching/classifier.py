@@ -51,27 +51,40 @@ class Classifier:
 
         self.tried = np.random.default_rng(0).permutation(every)[:_LEFT_OUT]
         tried, truth = pool.where(self.tried), labels[self.tried]
-        guesses = np.array([self._guess(pool.where(each[None]), *self._fit(np.delete(every, each)))[0] for each in self.tried])
+        guesses = np.array(
+            [
+                self._guess(pool.where(each[None]), *self._fit(np.delete(every, each)))[0]
+                for each in self.tried
+            ]
+        )
         rows = np.arange(len(truth))
         plain = max((tried.odds(each)[rows, truth] for each in (1, 1.5)), key=np.sum)
         gains = np.log(guesses[rows, truth]) - plain
         self._trust = float(sigmoid(np.array(gains.sum() / _PROOF)))
         trust = sigmoid((gains.sum() - gains) / _PROOF)[:, None]  # nor may a line vouch for itself
-        self.right_when_left_out: Array = (trust * guesses + (1 - trust) * np.exp(tried.odds())).argmax(1) == truth
+        self.right_when_left_out: Array = (
+            trust * guesses + (1 - trust) * np.exp(tried.odds())
+        ).argmax(1) == truth
 
     def probabilities(self, uses: Uses) -> Array:
-        found: Array = self._trust * self._guess(uses, *self._fitted) + (1 - self._trust) * np.exp(uses.odds())
+        found: Array = self._trust * self._guess(uses, *self._fitted) + (1 - self._trust) * np.exp(
+            uses.odds()
+        )
         return found
 
     def _cosines(self, uses: Uses, others: Uses) -> Array:
-        cosines: Array = unit_rows(uses.vectors - self._centre) @ unit_rows(others.vectors - self._centre).T
+        cosines: Array = (
+            unit_rows(uses.vectors - self._centre) @ unit_rows(others.vectors - self._centre).T
+        )
         return cosines
 
     def _likeness(self, uses: Uses) -> Array:
         """Of each use to each labelled one."""
         labelled = self._pool.where(np.arange(len(self._labels)))
         answers = np.sqrt(uses.said) @ np.sqrt(labelled.said).T
-        likeness: Array = _LIKE_VECTORS * np.exp(2 * self._cosines(uses, labelled) - 2) + _LIKE_ANSWERS * answers
+        likeness: Array = (
+            _LIKE_VECTORS * np.exp(2 * self._cosines(uses, labelled) - 2) + _LIKE_ANSWERS * answers
+        )
         return likeness + _LIKE_ANY
 
     def _fit(self, lines: Array) -> tuple[Array, Array]:
@@ -83,9 +96,13 @@ class Classifier:
 
         def loss(flat: Array) -> tuple[float, Array]:
             logs = log_softmax(odds + root @ flat.reshape(targets.shape), 1)
-            return flat @ flat / 2 - (targets * logs).sum(), (root.T @ (np.exp(logs) - targets)).ravel() + flat
+            return flat @ flat / 2 - (targets * logs).sum(), (
+                root.T @ (np.exp(logs) - targets)
+            ).ravel() + flat
 
-        found = minimize(loss, np.zeros(targets.size), jac=True, method="L-BFGS-B", options={"ftol": 1e-6})
+        found = minimize(
+            loss, np.zeros(targets.size), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}
+        )
         weights = np.zeros((len(self._labels), len(shift)))
         weights[lines] = np.linalg.solve(root.T, found.x.reshape(targets.shape))
         return shift, weights

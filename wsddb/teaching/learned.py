@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import orjson
 
-from wsddb.arrays import Array
 from wsddb.db import senses
 from wsddb.db.decisions import NAME, NONE, Ruling
 from wsddb.db.schema import LONGEST_SPAN
@@ -54,12 +53,16 @@ class Learned:
         self.classes = sorted(
             {*meant, *(key for line in known for key, p in line["said"].items() if p > 0.05)}
         )
-        self.classifier = Classifier(self._uses(known), np.array(list(map(self.classes.index, meant))))
+        self.classifier = Classifier(
+            self._uses(known), np.array(list(map(self.classes.index, meant)))
+        )
         self._parts_of_speech = {line["pos"] for line in self.lines}
 
     def _uses(self, lines: Sequence[Line]) -> Uses:
         said = [[line["said"].get(key, 0) for key in self.classes] for line in lines]
-        return Uses(vectors(self._models, [Context(*line["context"]) for line in lines]), np.array(said))
+        return Uses(
+            vectors(self._models, [Context(*line["context"]) for line in lines]), np.array(said)
+        )
 
     def covers(self, row: WordRow) -> bool:
         """Lines about the noun say nothing about the verb."""
@@ -73,7 +76,12 @@ class Learned:
         for line, odds in zip(lines, self.classifier.probabilities(self._uses(lines)), strict=True):
             # A sense that no line suggested keeps its uses, if the method is surer than this is.
             unseen = [(p, key) for key, p in line["said"].items() if key not in self.classes]
-            probability, key = max([(odds.max() * (1 - sum(p for p, _ in unseen)), self.classes[odds.argmax()]), *unseen])
+            probability, key = max(
+                [
+                    (odds.max() * (1 - sum(p for p, _ in unseen)), self.classes[odds.argmax()]),
+                    *unseen,
+                ]
+            )
             judged.append((key, round(float(probability), 3)))
         return judged
 

@@ -18,7 +18,7 @@ from wsddb.errors import InputError
 from wsddb.methods.models import Models
 from wsddb.records import Lesson, Listing, Relabelling, Scope
 from wsddb.teaching.labels import Labeller
-from wsddb.teaching.learned import Learned, Line, fitted, lines_of
+from wsddb.teaching.learned import Line, fitted, lines_of
 from wsddb.teaching.matching import uses_of
 from wsddb.teaching.rules import add_rule
 

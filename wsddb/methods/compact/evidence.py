@@ -13,7 +13,7 @@ _LEAST_SUPPORT = 0.1  # in log odds
 
 
 def weigh_senses(model: Model, passage: Analysis, word: int, senses: Array) -> dict[int, str]:
-    """Each sense's log odds above the mean, in two parts; and the words whose hiding lowers them."""
+    """Each sense's log odds above the mean, in two parts, and the words that back it."""
     if len(senses) < 2:
         return dict.fromkeys(senses.tolist(), "the only sense")
     tokens, words = passage.tokens, passage.words
@@ -30,7 +30,9 @@ def weigh_senses(model: Model, passage: Analysis, word: int, senses: Array) -> d
     described = {}
     for at, sense in enumerate(senses.tolist()):
         strongest = sorted(support, key=lambda each: -support[each][at])[:_WORDS_SHOWN]
-        backing = [passage.spelling(each) for each in strongest if support[each][at] > _LEAST_SUPPORT]
+        backing = [
+            passage.spelling(each) for each in strongest if support[each][at] > _LEAST_SUPPORT
+        ]
         described[sense] = f"{fit[at]:+.2f} context; {bias[at]:+.2f} frequency"
         described[sense] += f"; backed by {' '.join(', '.join(backing).split())}" * bool(backing)
     return described

@@ -15,7 +15,6 @@ from wsddb.methods.protocol import Evidence, Scores, candidates
 from wsddb.text.analysis import Reader
 from wsddb.text.given import with_given
 from wsddb.text.grammar import miswritten
-from wsddb.text.spelling import UPPER
 from wsddb.text.parts import Part, stretch
 from wsddb.text.phrases import PhraseIndex
 from wsddb.text.tokens import Tokens
@@ -38,7 +37,9 @@ class CompactEncoder:
         analysis = with_given(parts, tokens, words, self._reader.morphology)
         return analysis, self._score_given(analysis, encoded) if analysis.given else scores
 
-    def _probabilities(self, tokens: Tokens, spans: Spans, options: Options, encoded: Encoded) -> Array:
+    def _probabilities(
+        self, tokens: Tokens, spans: Spans, options: Options, encoded: Encoded
+    ) -> Array:
         logits = self.model.logits(encoded.of(spans), options)
         at = np.flatnonzero((spans.first == spans.last)[options.span] & (options.sense >= 0))
         at = at[self._lexicon.capitalised[options.sense[at]]]
@@ -84,7 +85,9 @@ class CompactEncoder:
             return Evidence()
         word, tokens = int(found[0]), analysis.tokens
         senses = scores.candidates.sense[scores.candidates.word == word]
-        remark = "" if analysis.given else self._other_options(tokens, int(analysis.words.first[word]))
+        remark = (
+            "" if analysis.given else self._other_options(tokens, int(analysis.words.first[word]))
+        )
         return Evidence(weigh_senses(self.model, analysis, word, senses), remark=remark)
 
     def _passage_around(self, part: Part, start: int) -> Part:

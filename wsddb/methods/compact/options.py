@@ -23,7 +23,11 @@ NONE, NAME, UNLISTED = -1, -2, -3
 
 _VERB_FORMS = {
     form: verb
-    for verb, forms in (("be", "'s 're 'm art wast wert"), ("have", "'ve 'd hast hath"), ("do", "dost doth"))
+    for verb, forms in (
+        ("be", "'s 're 'm art wast wert"),
+        ("have", "'ve 'd hast hath"),
+        ("do", "dost doth"),
+    )
     for form in forms.split()
 }
 _CLOSED = frozenset(["a", "i", "as", "not", "n't", "this", "that", "the", "no", "any", "all"])

@@ -54,7 +54,9 @@ class Vocabulary:
         return [self.unknown]
 
 
-def passages(first_piece: Array, sentence: Array, group: Array, limit: Array | None = None) -> Array:
+def passages(
+    first_piece: Array, sentence: Array, group: Array, limit: Array | None = None
+) -> Array:
     """The tokens at which passages begin, and then the number of tokens.
 
     A passage is as many whole sentences of one group as fit in the `limit`, which like the group
