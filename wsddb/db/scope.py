@@ -16,12 +16,13 @@ from sqlalchemy import (
     literal,
     null,
     select,
+    tuple_,
 )
 
 from wsddb.db import documents as stored
 from wsddb.db.corpora import find_corpus
 from wsddb.db.decisions import COVERED
-from wsddb.db.dialects import Query, among
+from wsddb.db.dialects import Query, among, is_sqlite
 from wsddb.db.runs import find_run
 from wsddb.db.schema import (
     attributes,
@@ -41,6 +42,7 @@ from wsddb.records import Scope
 from wsddb.settings import require_confidences
 
 _VALUES_SHOWN = 12
+_LONG_LIST = 100  # results
 _FEW_SENSES = 2000  # whose words are quicker to count in their index than in every summary
 
 # Conditions on words, from the columns of `words` or of something that has the same.
@@ -136,7 +138,18 @@ class Selection:
         return Selection(self.connection, Scope(), self.connection.scalars(query).all())
 
     def has_result(self, column: ColumnElement[Any]) -> ColumnElement[bool]:
-        return among(self.connection, column, self.result_ids)
+        """As a range less its gaps where that is shorter, since a long list is slow to plan."""
+        ids = self.result_ids
+        low, high = min(ids, default=0), max(ids, default=0)
+        if len(ids) < _LONG_LIST or high - low >= 2 * len(ids):
+            return among(self.connection, column, ids)
+        inside = column.between(low, high)
+        gaps = set(range(low, high)).difference(ids)
+        return inside & ~among(self.connection, column, gaps) if gaps else inside
+
+    def unindexed(self, column: ColumnElement[Any]) -> ColumnElement[Any]:
+        """Keeps SQLite off the column's index. PostgreSQL does better with its statistics."""
+        return column + 0 if is_sqlite(self.connection) else column
 
     def results(self) -> Select[int]:
         """Never two for one document."""
@@ -163,7 +176,7 @@ class Selection:
         """
 
         def rows(c: Any) -> list[ColumnElement[bool]]:
-            result = c.result_id if by_result else c.result_id + 0
+            result = c.result_id if by_result else self.unindexed(c.result_id)
             return [*narrowing(c), self.has_result(result), *self.word_conditions(c)]
 
         w, x, s = words.c, decisions.c, standing_decisions.c
@@ -189,7 +202,7 @@ class Selection:
         if self.word_conditions(words.c):
             by_result = ids is None
             w = self.words(
-                lambda c: [chosen(c.sense_id + 0 if by_result else c.sense_id)],
+                lambda c: [chosen(self.unindexed(c.sense_id) if by_result else c.sense_id)],
                 by_result=by_result,
                 columns=lambda c: [c.sense_id, c.result_id],
             ).c
@@ -197,16 +210,16 @@ class Selection:
             return counted.group_by(w.sense_id, w.result_id).subquery()
 
         def summed(sense: Any, result: Any, n: Any) -> Query:
-            # "+ 0" keeps SQLite from trying each of thousands of senses on each result.
+            # SQLite would otherwise try each of thousands of senses on each result.
             columns = (sense.label("sense_id"), result.label("result_id"), n.label("n"))
-            return select(*columns).where(self.has_result(result), chosen(sense + 0))
+            return select(*columns).where(self.has_result(result), chosen(self.unindexed(sense)))
 
         c, s, w = sense_counts.c, standing_decisions.c, words.c
         said = summed(c.sense_id, c.result_id, c["count"])
         if ids is not None and len(ids) <= _FEW_SENSES:
             said = (
                 select(w.sense_id, w.result_id, func.count().label("n"))
-                .where(chosen(w.sense_id), self.has_result(w.result_id + 0))
+                .where(chosen(w.sense_id), self.has_result(self.unindexed(w.result_id)))
                 .group_by(w.sense_id, w.result_id)
             )
         if self.scope.uncorrected:
@@ -215,6 +228,20 @@ class Selection:
         return said.union_all(
             gained, summed(s.method_sense_id, s.result_id, literal(-1))
         ).subquery()
+
+    def word_count(self) -> int:
+        """The words in scope, with a sense or without."""
+        w, x, r, s = words.c, decisions.c, results.c, standing_decisions.c
+        count = select(func.count())
+        if self.word_conditions(w):
+            found = self.words(by_result=True, columns=lambda c: [c.result_id])
+            return self.connection.scalar(count.select_from(found)) or 0
+        total = select(func.sum(r.word_count)).where(self.has_result(r.id)).scalar_subquery()
+        places = select(x.result_id, x.start_char).where(self.has_result(x.result_id)).distinct()
+        lost = count.where(tuple_(w.result_id, w.start_char).in_(places))
+        gained = count.where(self.has_result(s.result_id), s.reason.is_distinct_from(COVERED))
+        change = 0 if self.scope.uncorrected else gained.scalar_subquery() - lost.scalar_subquery()
+        return self.connection.scalar(select(total + change)) or 0
 
     def word_conditions(self, c: Any) -> list[ColumnElement[bool]]:
         """What the scope asks of single words, beyond their being in its results."""

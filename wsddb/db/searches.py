@@ -1,5 +1,6 @@
 """Which words a search is about, and how often they occur."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ class Wanted(NamedTuple):
 
 
 class Tally(NamedTuple):
-    item: Item | None  # None where all are counted together
+    item: Item
     result_id: int
     sections: tuple[str | None, ...]
     n: int
@@ -49,24 +50,41 @@ def senseless_name(c: Any) -> ColumnElement[str]:
 
 
 def tallies(selection: Selection, wanted: Wanted | None, merged: bool) -> Iterator[Tally]:
-    """By result, and by item unless they are `merged`. Without `wanted`, of all senses."""
+    """By result, and by item unless they may be `merged`. Without `wanted`, of all senses."""
     c = selection.counts(wanted.senses if wanted else None).c
     keys = [c.result_id] if merged else [c.result_id, c.sense_id]
     query = select(func.sum(c.n), *keys).group_by(*keys).having(func.sum(c.n) > 0)
     for n, result, *sense in selection.connection.execute(query.execution_options(**STREAMED)):
-        yield Tally(sense[0] if sense else None, result, (), int(n))
+        yield Tally(sense[0] if sense else "", result, (), int(n))
     if wanted and (wanted.names or wanted.others):
-        yield from tallies_by_section(selection, wanted._replace(senses=frozenset()), merged, ())
+        yield from tallies_by_section(selection, wanted._replace(senses=frozenset()), ())
+
+
+def commonest(selection: Selection, limit: int) -> tuple[list[Tally], int]:
+    """The tallies of so many senses, and the occurrences of all, from one pass over the counts."""
+    t = worked_out(selection.counts()).c
+    n = func.sum(t.n)
+    top = select(t.sense_id).group_by(t.sense_id).order_by(n.desc(), t.sense_id).limit(limit)
+    whole = select(n).correlate(None).scalar_subquery()
+    query = select(t.sense_id, t.result_id, n, whole).where(t.sense_id.in_(top.correlate(None)))
+    rows = selection.connection.execute(query.group_by(t.sense_id, t.result_id).having(n > 0)).all()
+    found = [Tally(sense, result, (), int(n)) for sense, result, n, _ in rows]
+    return found, int(rows[0][3]) if rows else 0
+
+
+def worked_out(found: Any) -> Any:
+    """A subquery that is run once and by itself, however it is used."""
+    return select(found).cte().prefix_with("MATERIALIZED")
 
 
 def tallies_by_section(
-    selection: Selection, wanted: Wanted | None, merged: bool, keys: Sequence[str]
+    selection: Selection, wanted: Wanted | None, keys: Sequence[str]
 ) -> Iterator[Tally]:
     """Like `tallies`, but slower, since it places each word."""
     for n, sense, name, result, *values in _grouped(
         selection, wanted, lambda c: [value_at(key, c) for key in keys]
     ):
-        yield Tally(None if merged else name or sense, result, tuple(values), n)
+        yield Tally(name or sense, result, tuple(values), n)
 
 
 def tallies_by_part(
@@ -89,7 +107,9 @@ def _grouped(
         return [c.sense_id, senseless_name(c).label("name"), c.result_id, *labelled]
 
     found = selection.words(
-        lambda c: [wanted.has(connection, c) if wanted else (c.sense_id + 0).is_not(None)],
+        lambda c: [
+            wanted.has(connection, c) if wanted else selection.unindexed(c.sense_id).is_not(None)
+        ],
         by_result=wanted is None,
         columns=columns,
     )
@@ -111,14 +131,23 @@ def _totals_by(
     column: Any, selection: Selection, pos: str | None, wanted: Iterable[int] | None
 ) -> dict[Any, int]:
     # Summed by sense first, which leaves far fewer rows to look up.
-    counted = _summed(selection, wanted).subquery()
-    query = (
-        select(column, func.sum(counted.c.n))
-        .join_from(counted, senses, senses.c.id == counted.c.sense_id)
-        .where(*_with_pos(pos))
-    )
-    rows = selection.connection.execute(query.group_by(column)).all()
-    return {key: int(n) for key, n in rows}
+    query = _through_senses(_summed(selection, wanted).subquery(), pos, column)
+    return {key: int(n) for key, n in selection.connection.execute(query).all()}
+
+
+def _through_senses(counted: Any, pos: str | None, *keys: Any) -> Query:
+    n = func.sum(counted.c.n)
+    query = select(*keys, n).join_from(counted, senses, senses.c.id == counted.c.sense_id)
+    return query.where(*_with_pos(pos)).group_by(*keys).having(n > 0)
+
+
+def supersense_tallies(
+    selection: Selection, pos: str | None, wanted: Iterable[int] | None
+) -> Iterator[Tally]:
+    counted = selection.counts(wanted)
+    query = _through_senses(counted, pos, senses.c.supersense, counted.c.result_id)
+    for name, result, n in selection.connection.execute(query).all():
+        yield Tally(name, result, (), int(n))
 
 
 def concept_totals(
@@ -128,20 +157,12 @@ def concept_totals(
     wanted: Iterable[int] | None = None,
 ) -> dict[Any, int]:
     """Occurrences by synset id, or by supersense."""
-    return _totals_by(_concept(supersenses), selection, pos, wanted)
+    concept = senses.c.supersense if supersenses else senses.c.synset_id
+    return _totals_by(concept, selection, pos, wanted)
 
 
-def members_of(
-    connection: Connection, concepts: Iterable[Any], supersenses: bool, pos: str | None = None
-) -> dict[int, Any]:
-    """The senses of some synset ids or supersenses, each with its own."""
-    concept = _concept(supersenses)
-    query = select(senses.c.id, concept).where(among(connection, concept, concepts))
-    return dict(connection.execute(query.where(*_with_pos(pos))).all())
-
-
-def _concept(supersenses: bool) -> ColumnElement[Any]:
-    return senses.c.supersense if supersenses else senses.c.synset_id
+def senses_of_supersense(connection: Connection, name: str) -> frozenset[int]:
+    return frozenset(connection.scalars(select(senses.c.id).where(senses.c.supersense == name)))
 
 
 def _with_pos(pos: str | None) -> list[ColumnElement[bool]]:
@@ -150,22 +171,18 @@ def _with_pos(pos: str | None) -> list[ColumnElement[bool]]:
 
 def lemma_totals(selection: Selection, lemmas: Iterable[str], pos: str | None) -> dict[str, int]:
     """All their uses or, with a `pos`, those with a sense of that part of speech."""
-    connection, listed = selection.connection, list(lemmas)
-    found = selection.words(
-        lambda c: [
-            among(connection, c.lemma, listed),
-            *([c.pos == pos, (c.sense_id + 0).is_not(None)] if pos else []),
-        ],
-        columns=lambda c: [c.lemma],
-    )
-    query = select(found.c.lemma, func.count()).group_by(found.c.lemma)
-    return dict(connection.execute(query).all())
-
-
-def word_count(selection: Selection) -> int:
-    """The stored words in scope, with a sense or without."""
-    found = selection.words(by_result=True, columns=lambda c: [c.result_id])
-    return selection.connection.scalar(select(func.count()).select_from(found)) or 0
+    connection, listed, s = selection.connection, list(lemmas), senses.c
+    theirs = connection.scalars(select(s.id).where(among(connection, s.lemma, listed))).all()
+    totals = Counter(_totals_by(s.lemma, selection, pos, theirs))
+    if not pos:
+        found = selection.words(
+            # Far fewer words lack a sense than have one of these lemmas, so that index is used.
+            lambda c: [c.sense_id.is_(None), among(connection, c.lemma + "", listed)],
+            columns=lambda c: [c.lemma],
+        )
+        query = select(found.c.lemma, func.count()).group_by(found.c.lemma)
+        totals.update(dict(connection.execute(query).all()))
+    return totals
 
 
 def stored_lemmas(selection: Selection, patterns: Iterable[str]) -> frozenset[str]:

@@ -37,14 +37,14 @@ def collocates(
     """For each sense, commonest first, at most `limit` by logDice."""
     sizes: Counter[Item] = Counter()
     for item, *_, n in searches.tallies(selection, target.wanted, not by_sense):
-        sizes[target.name if item is None else item] += n
+        sizes[item if by_sense else target.name] += n
     windows = _windows(selection, target, company, None if by_sense else target.name)
     frequent = {
         node: {item: n for item, n in each.occurrences.items() if n >= company.min_count}
         for node, each in windows.items()
     }
     everywhere = _frequencies(selection, {e for own in frequent.values() for e in own}, company)
-    total = searches.word_count(selection)
+    total = selection.word_count()
     best = {
         node: sorted(
             own, key=lambda e: (-statistics.log_dice(own[e], sizes[node], everywhere[e]), e)

@@ -1,12 +1,13 @@
 """How often senses occur: counts, rates with their intervals, and dispersion."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 
 from wsddb.db import hits, layout, searches
 from wsddb.db.scope import Selection
-from wsddb.db.searches import Item, Wanted
+from wsddb.db.searches import Item, Tally, Wanted
 from wsddb.searches.groups import Partition, Values
 from wsddb.searches.records import Group, SenseCount, Spot
 from wsddb.searches.statistics import Units
@@ -62,12 +63,11 @@ def _rows(
     if len(groups) < len(partition.groups):
         selection = selection.among(sorted(r for e in groups for r in partition.sizes[e.values]))
     asked: dict[str, Wanted | None] = {e.name: e.wanted for e in targets or ()} or {ALL: None}
-    occurrences = None
-    if targets is None and not total and len(groups) == 1 and limit is not None:
-        totals = searches.sense_totals(selection)
-        commonest = sorted(totals, key=lambda sense: (-totals[sense], sense))[:limit]
-        asked, occurrences = {ALL: Wanted(frozenset(commonest))}, sum(totals.values())
-    table = _count(selection, partition, asked, total)
+    if targets is None and not (total or partition.divided) and len(groups) == 1 and limit:
+        tallies, occurrences = searches.commonest(selection, limit)
+        table = _table(partition, tallies)
+    else:
+        table, occurrences = _table(partition, _tallies(selection, partition, asked, total)), 0
     ranked = (
         (group, item)
         for group in groups
@@ -76,6 +76,8 @@ def _rows(
     page = list(islice(ranked, limit))
     facts = described(selection, (item for _, item in page))
     alone = not partition.by and len(partition.sizes.get((), ())) == 1
+    if targets is None and not total and alone:
+        asked = {ALL: Wanted(frozenset(item for _, item in page if isinstance(item, int)))}
     parts = _parts(selection, asked, total) if alone and not selection.in_sections else None
     last = None
     for group, item in page:
@@ -88,24 +90,28 @@ def _rows(
         yield _row(group, facts[item], found, whole, units, dp)
 
 
-def _count(
+def _tallies(
     selection: Selection, partition: Partition, asked: dict[str, Wanted | None], merged: bool
-) -> _Table:
-    table: _Table = defaultdict(lambda: defaultdict(dict))
+) -> Iterator[Tally]:
     whole = selection.among([id for id in selection.result_ids if id not in partition.divided])
     divided = selection.among([id for id in selection.result_ids if id in partition.divided])
-    groups: dict[tuple[int, Values], Values] = {}
     for name, wanted in asked.items():
-        found = searches.tallies(whole, wanted, merged)
+        found = searches.tallies(whole, wanted, merged) if whole.result_ids else iter(())
         if divided.result_ids:
-            keys = partition.section_keys
-            found = chain(found, searches.tallies_by_section(divided, wanted, merged, keys))
-        for item, result, sections, n in found:
-            if (group := groups.get((result, sections))) is None:
-                group = groups[result, sections] = partition.group_of(result, sections)
-            if result in partition.sizes.get(group, ()):  # a part with no tokens has no rate
-                counted = table[group][name if item is None else item]
-                counted[result] = counted.get(result, 0) + n
+            found = chain(
+                found, searches.tallies_by_section(divided, wanted, partition.section_keys)
+            )
+        yield from (Tally(name, *each[1:]) for each in found) if merged else found
+
+
+def _table(partition: Partition, tallies: Iterable[Tally]) -> _Table:
+    table: _Table = defaultdict(lambda: defaultdict(dict))
+    group_of = cache(partition.group_of)
+    for item, result, sections, n in tallies:
+        group = group_of(result, sections)
+        if result in partition.sizes.get(group, ()):  # a part with no tokens has no rate
+            counted = table[group][item]
+            counted[result] = counted.get(result, 0) + n
     return table
 
 

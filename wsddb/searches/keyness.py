@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from wsddb.db import searches, senses
 from wsddb.db.scope import Selection
 from wsddb.db.searches import Wanted
+from wsddb.db.senses import SenseFacts
 from wsddb.errors import InputError
 from wsddb.progress import Progress
 from wsddb.searches import statistics
@@ -88,22 +89,7 @@ def key_concepts(
 def _rows(
     focus: Side, reference: Side, concepts: Concepts, scores: dict[Any, float]
 ) -> list[KeyConcept]:
-    selection, connection = focus.selection, focus.selection.connection
-    members = searches.members_of(connection, scores, concepts.supersenses, concepts.pos)
-    if concepts.among is not None:
-        members = {id: concept for id, concept in members.items() if id in concepts.among}
-    documents: dict[Any, Counter[int]] = defaultdict(Counter)
-    uses: Counter[Any] = Counter()
-    for sense, result, _, n in searches.tallies(selection, Wanted(frozenset(members)), False):
-        assert isinstance(sense, int)
-        documents[members[sense]][result] += n
-        uses[sense] += n
-    words: dict[Any, list[senses.SenseFacts]] = defaultdict(list)
-    if not concepts.supersenses:
-        for each in sorted(
-            senses.facts_by_id(connection, uses).values(), key=lambda e: -uses[e.id]
-        ):
-            words[each.synset_id].append(each)
+    documents, words = _spread(focus.selection, concepts, scores)
     rows = []
     for concept, likelihood in scores.items():
         n, other, own = focus.counts[concept], reference.counts[concept], words[concept]
@@ -127,6 +113,30 @@ def _rows(
             )
         )
     return rows
+
+
+def _spread(
+    selection: Selection, concepts: Concepts, chosen: Collection[Any]
+) -> tuple[dict[Any, Counter[int]], dict[Any, list[SenseFacts]]]:
+    """By concept: its occurrences in each result, and a synset's senses, commonest first."""
+    documents: dict[Any, Counter[int]] = defaultdict(Counter)
+    words: dict[Any, list[SenseFacts]] = defaultdict(list)
+    if concepts.supersenses:
+        for name, result, _, n in searches.supersense_tallies(selection, *concepts[1:]):
+            documents[name][result] = n
+        return documents, words
+    members: dict[Any, SenseFacts] = {
+        each.id: each
+        for each in senses.senses_of_synsets(selection.connection, chosen)
+        if concepts.among is None or each.id in concepts.among
+    }
+    uses: Counter[Any] = Counter()
+    for sense, result, _, n in searches.tallies(selection, Wanted(frozenset(members)), False):
+        documents[members[sense].synset_id][result] += n
+        uses[sense] += n
+    for sense in sorted(uses, key=lambda each: (-uses[each], each)):
+        words[members[sense].synset_id].append(members[sense])
+    return documents, words
 
 
 def _least(

@@ -78,8 +78,8 @@ class Resolver:
         if written.startswith(fields.PREFIX):
             return Target(name, Wanted(fields.senses_in(connection, name)))
         if _SUPERSENSE.fullmatch(name):
-            if members := searches.members_of(connection, [name], supersenses=True):
-                return Target(name, Wanted(frozenset(members)))
+            if members := searches.senses_of_supersense(connection, name):
+                return Target(name, Wanted(members))
             if not _QUALIFIED.fullmatch(name):
                 raise InputError(
                     f"WordNet has no supersense '{name}'. They are named as in noun.animal."

@@ -32,6 +32,11 @@ def rate_tip(row: SenseCount) -> str:
     )
 
 
+def intervals(rows: Iterable[SenseCount]) -> str:
+    alone = any(row.units == 1 for row in rows)
+    return "95% intervals" + ", which within one document take its words as independent" * alone
+
+
 def bar_chart(counts: Iterable[SenseCount], link: Link = None) -> Chart:
     """A bar for each row of `senses`, under its group."""
     rows = list(counts)
@@ -50,7 +55,7 @@ def bar_chart(counts: Iterable[SenseCount], link: Link = None) -> Chart:
         for row in rows
     ]
     title = f"{rows[0].sense}: {RATE.lower()}" if by_group else RATE
-    return _drawn(title, "Lines show 95% intervals.", bars, link)
+    return _drawn(title, f"Lines show {intervals(rows)}.", bars, link)
 
 
 def keyness_chart(concepts: Iterable[KeyConcept], link: Link = None) -> Chart:

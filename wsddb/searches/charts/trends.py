@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from wsddb.searches.bins import place
+from wsddb.searches.bins import Key, place
 from wsddb.searches.charts import svg
-from wsddb.searches.charts.bars import RATE, bar_chart, rate_tip
+from wsddb.searches.charts.bars import RATE, bar_chart, intervals, rate_tip
 from wsddb.searches.charts.svg import COLOURS, MARGIN, WIDTH, Canvas, Chart, Link, element
 from wsddb.searches.counts import absent
 from wsddb.searches.records import Counts, Group, SenseCount
@@ -14,6 +15,7 @@ from wsddb.searches.records import Counts, Group, SenseCount
 _HEIGHT = 270
 _LEFT, _RIGHT = MARGIN + 48, WIDTH - MARGIN - 16
 _HEADROOM = 1.3  # times the highest rate; a band that goes higher is cut off
+_ALWAYS, _RARE = 3, 0.05  # after so many lines, one this much rarer only clutters the axis
 _MARKED = 200  # the most points on a line that each get a mark
 # Each line has its own dashes and mark, as well as its colour.
 _DASHES = ("none", "7 3", "2 3", "9 3 2 3", "4 4")
@@ -56,7 +58,7 @@ def _steps(counts: Counts) -> list[_Step]:
 def trend_chart(counts: Counts, link: Link = None) -> Chart:
     """A line for each of the commonest senses, and for each value of any key without an order."""
     rows, steps = list(counts), _steps(counts)
-    canvas = Canvas(f"{RATE}, by {' and '.join(counts.by)}")
+    canvas = Canvas(f"{RATE}, by {' and '.join(Key.parse(e).name for e in counts.by)}")
     if rows and len(rows) == counts.limit:  # what the limit cut off is unknown, and not zero
         last = next(group.order for group in counts.groups if group.name == rows[-1].group)
         steps = [step for step in steps if step.group.order <= last]
@@ -69,7 +71,11 @@ def trend_chart(counts: Counts, link: Link = None) -> Chart:
             sizes[row.sense, lines[row.group]] += row.occurrences
     if not sizes:
         return canvas.nothing()
-    shown = [series for series, _ in sizes.most_common(len(COLOURS))]
+    shown = [
+        series
+        for rank, (series, n) in enumerate(sizes.most_common(len(COLOURS)))
+        if rank < _ALWAYS or n >= _RARE * max(sizes.values())
+    ]
     found = {(row.group, row.sense): row for row in rows}
     points = [
         [
@@ -80,7 +86,7 @@ def trend_chart(counts: Counts, link: Link = None) -> Chart:
         for sense, line in shown
     ]
     rest = f" The {len(shown)} commonest of {len(sizes):,}." * (len(sizes) > len(shown))
-    canvas.text(MARGIN, 42, f"Bands show 95% intervals.{rest}")
+    canvas.text(MARGIN, 42, f"Bands show {intervals(rows)}.{rest}")
     glosses = {row.sense: row.gloss for row in rows}
     for n, (sense, line) in enumerate(shown):
         canvas.add(*_legend(n, ", ".join(filter(None, (sense, line))), glosses[sense]))
@@ -99,7 +105,7 @@ def trend_chart(counts: Counts, link: Link = None) -> Chart:
     x = _axis(list(dict.fromkeys(step.label for step in steps)))
     canvas.add(*_axis_labels(x, y(0)))
     placed = [[(x[label], row) for label, row in own] for own in points]
-    canvas.add(*(_band(n, own, y) for n, own in enumerate(placed)))
+    canvas.add(*(_band(n, own, y, ticks[-1]) for n, own in enumerate(placed)))
     for n in reversed(range(len(placed))):  # the commonest on top
         canvas.add(*_line(n, placed[n], y, link))
     return canvas.chart(top + _HEIGHT + 34)
@@ -129,8 +135,9 @@ def _stroke(n: int, path: str) -> str:
     return element("path", d=path, fill="none", stroke_width=1.8, **look)
 
 
-def _mark(n: int, x: float, y: float) -> str:
-    return element("path", d=f"M{x:.1f} {y:.1f}{_MARKS[n]}", fill=COLOURS[n])
+def _mark(n: int, x: float, y: float, size: float = 1) -> str:
+    moved = f"translate({x:.1f} {y:.1f}) scale({size})"
+    return element("path", d=_MARKS[n], transform=moved, fill=COLOURS[n])
 
 
 def _legend(n: int, name: str, gloss: str | None) -> Iterator[str]:
@@ -149,13 +156,19 @@ def _through(points: list[tuple[float, float]]) -> str:
     return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
 
 
-def _band(n: int, points: _Points, y: Callable[[float], float]) -> str:
-    edge = [(x, y(row.high)) for x, row in points] + [(x, y(row.low)) for x, row in points[::-1]]
-    return element("path", d=_through(edge) + "z", fill=COLOURS[n], fill_opacity=0.13)
+def _band(n: int, points: _Points, y: Callable[[float], float], ceiling: float) -> str:
+    """Cut off where it crosses the ceiling, so that its slopes stay true."""
+    edge = [(x, row.high) for x, row in points] + [(x, row.low) for x, row in points[::-1]]
+    outline = []
+    for (x, rate), (next_x, next_rate) in pairwise([*edge, edge[0]]):
+        outline.append((x, y(rate)))
+        if (rate > ceiling) != (next_rate > ceiling):
+            outline.append((x + (next_x - x) * (ceiling - rate) / (next_rate - rate), y(ceiling)))
+    return element("path", d=_through(outline) + "z", fill=COLOURS[n], fill_opacity=0.13)
 
 
 def _line(n: int, points: _Points, y: Callable[[float], float], link: Link) -> Iterator[str]:
     yield _stroke(n, _through([(x, y(row.per_million)) for x, row in points]))
     for x, row in points if len(points) <= _MARKED else ():
-        shape = _mark(n, x, y(row.per_million))
+        shape = _mark(n, x, y(row.per_million), 1 if len(points) < 50 else 0.7)
         yield svg.mark(shape, rate_tip(row), row if row.occurrences else None, link)
