@@ -149,8 +149,12 @@ def test_a_documents_pages_meet_exactly_and_never_cut_a_word(db, unit, monkeypat
     assert (found[0].sections, found[0].contents) == (sections[:1], sections)
 
 
-def test_a_key_with_many_values_is_offered_without_them(pages):
+def test_filters_offer_the_values_that_there_are_now_unless_they_are_many(pages):
     assert pages.db.facets("tales", most=2) == {"author": ["ana", "ben"], "year": []}
+    pages.db.run(
+        wsddb.Document("1901-ana.txt", "A cat.", {"author": "cy"}), "first", corpus="tales"
+    )
+    assert pages.db.facets("tales", most=2) == {"author": ["ben", "cy"], "year": ["1912", "1923"]}
 
 
 def test_uploads_keep_their_names_and_a_second_is_a_new_version(empty):

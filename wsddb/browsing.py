@@ -1,7 +1,7 @@
 """The part of the Python API for a screen, which shows a page at a time and takes uploads."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from wsddb.db import browsing, corpora, corrections, dialects, documents, words
@@ -29,6 +29,8 @@ class Catalogue(NamedTuple):
 
 
 class Browsing(Teacher):
+    _facets: Mapping[int | None, tuple[object, dict[str, list[str]]]] = {}
+
     def may_write(self) -> bool:
         """Whether this user may add texts and corrections at all."""
         with self._store.reading() as connection:
@@ -71,15 +73,14 @@ class Browsing(Teacher):
 
     def facets(self, corpus: str | None = None, *, most: int = 200) -> dict[str, list[str]]:
         """The keys to filter and group by, with their values; with none, if it has over `most`."""
-        found: dict[str, set[str]] = {}
+        chosen = self._corpus_id(corpus)
         with self._store.reading() as connection:
-            selection = Selection(connection, Scope(corpus=corpus))
-            for key, values in browsing.described_by(selection, most + 1):
-                found.setdefault(key, set()).update(values)
-        return {
-            key: sorted(values, key=natural_order) if len(values) <= most else []
-            for key, values in sorted(found.items())
-        }
+            mark = most, browsing.filing_mark(connection)
+            earlier, found = self._facets.get(chosen, (None, {}))
+            if mark != earlier:  # every page asks, and the answer takes a pass over the documents
+                found = _facets(browsing.described_by(connection, chosen, most + 1), most)
+                self._facets = {**self._facets, chosen: (mark, found)}
+        return {key: list(values) for key, values in found.items()}
 
     def run_uploads(
         self,
@@ -95,3 +96,13 @@ class Browsing(Teacher):
 
         method, corpus = method_named(method), checked_name(corpus)
         return run_uploads(self._models, files, method, corpus, reading, self._progress)
+
+
+def _facets(described: Iterable[tuple[str, list[str]]], most: int) -> dict[str, list[str]]:
+    found: dict[str, set[str]] = {}
+    for key, values in described:  # a key may be of both metadata and sections
+        found.setdefault(key, set()).update(values)
+    return {
+        key: sorted(values, key=natural_order) if len(values) <= most else []
+        for key, values in sorted(found.items())
+    }

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from wsddb.db import dialects
 from wsddb.db.read_only import is_read_only
-from wsddb.db.schema import attributes, documents, results, sections, texts
+from wsddb.db.schema import attributes, documents, runs, sections, texts
 from wsddb.db.scope import Selection
 from wsddb.db.store import Store
 from wsddb.db.words import WordRow, words_in
@@ -65,12 +65,25 @@ def tokens_of(connection: Connection, ids: list[int]) -> dict[int, int]:
     return dict(connection.execute(query).all())
 
 
-def described_by(selection: Selection, most: int) -> Iterator[tuple[str, list[str]]]:
-    """The keys of the selection's metadata and sections, each with up to `most` of its values."""
-    connection = selection.connection
-    chosen = select(results.c.document_id).where(selection.has_result(results.c.id))
+def filing_mark(connection: Connection) -> tuple[Any, ...]:
+    """It changes with the documents and their metadata, which only a run or a deletion alters."""
+    marks = select(func.max(runs.c.id)), select(func.count()).select_from(documents)
+    return tuple(connection.execute(select(*(each.scalar_subquery() for each in marks))).one())
+
+
+def described_by(
+    connection: Connection, corpus: int | None, most: int
+) -> Iterator[tuple[str, list[str]]]:
+    """The keys of the documents' metadata and sections, each with up to `most` of its values."""
+    d, later = documents.c, documents.alias().c
+    replaced = exists().where(
+        later.path == d.path, later.corpus_id + 0 == d.corpus_id, later.version > d.version
+    )
+    current = select(d.id).where(~d.removed, ~replaced)
+    here = [] if corpus is None else [d.corpus_id == corpus]
+    ids = connection.scalars(current.where(*here)).all()
     for table, value in ((attributes, attributes.c.value), (sections, sections.c.name)):
-        inside = table.c.document_id.in_(chosen)
+        inside = dialects.among(connection, table.c.document_id, ids)
         for key in connection.scalars(select(table.c.key).where(inside).distinct()).all():
             values = select(value).where(table.c.key == key, inside).distinct().limit(most)
             yield key, list(connection.scalars(values))

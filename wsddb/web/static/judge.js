@@ -2,15 +2,25 @@
 // The panel beside a concordance or a document, and correcting by key.
 const [words, panel] = [find("#words"), find("#panel")];
 const hint = [...panel.children];
-const ITEMS = "tr[data-word], a[data-note]";
+const ITEMS = "tr[data-decided], a[data-note]";
 let current = null;
 let shown = Promise.resolve(); // the panel of the current word
 let actions = Promise.resolve();
+let failures = 0;
 
 // Keys may come faster than answers, and each must act on the word that the one before it left.
+// So after a failure, those that were waiting are dropped.
 function inTurn(action) {
-  actions = actions.then(action).catch((error) => say(error instanceof TypeError ? LOST : error.message, true));
+  const before = failures;
+  actions = actions
+    .then(() => before === failures && action())
+    .catch((error) => {
+      failures += 1;
+      say(describe(error), true);
+    });
 }
+
+const describe = (error) => (error instanceof TypeError ? LOST : error.message);
 
 async function ask(address, options = {}) {
   const response = await fetch(address, { ...options, headers: { Accept: "application/json" } });
@@ -30,8 +40,8 @@ function take(item) {
   item.scrollIntoView({ block: "nearest" });
   if (text) find("#card").hidden = true; // the panel says more
   panel.ariaBusy = "true";
-  shown = parsed(`${item.dataset.word ?? item.href}&part=1`)
-    .then((page) => page.body.children, (error) => [element("p", error instanceof TypeError ? LOST : error.message, "problem")])
+  shown = parsed(`${item.href ?? find(".sense a", item).href}&part=1`)
+    .then((page) => page.body.children, (error) => [element("p", describe(error), "problem")])
     .then((parts) => {
       if (item !== current) return;
       panel.replaceChildren(...parts);

@@ -40,7 +40,7 @@ def senses() -> Response | str:
     if downloads.wanted():
         return downloads.table_or_chart(counts, charts.counts_chart)
     rows = list(counts)
-    fields = [] if asked else list(db().fields())
+    fields = list(db().fields())
     return render_template("senses.html", rows=rows, more=len(rows) == _SENSES, fields=fields)
 
 

@@ -1,0 +1,157 @@
+"""Time each view of `wsddb serve` at 2.5 million words, and print docs/browser.md's table.
+
+python benchmarks/pages.py FILE    builds that SQLite database the first time, and times a copy
+"""
+
+import argparse
+import http.cookiejar
+import io
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+from bench import header, row
+from searches import Server, analyse, nltk_data, server_connection
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
+
+import wsddb
+
+NOVEL = "corpus=gutenberg&name=gutenberg/melville-moby_dick.txt"
+VIEWS = {
+    "Documents": "overview",
+    "A word's senses": "senses?q=power",
+    "Kinds of animal": "senses?q=animal.n.01&widen=kinds",
+    "Commonest senses": "senses",
+    "Lines": "lines?q=power",
+    "Lines, sorted and paged": "lines?q=time&sort=left&page=9",
+    "Trend": "trend?q=power&by=year&bin=decade",
+    "Collocates": "collocates?q=power",
+    "One corpus against the rest": "compare?focus=corpus:news",
+    "The middle of a novel": f"read?{NOVEL}&at=700000",
+    "A word's candidates": f"word?{NOVEL}&at=696507&part=1",
+    "Words to review": "review",
+    "Least confident lines": "queue",
+    "A word's lines to review": "queue?q=power",
+    "Rules": "rules?corpus=gutenberg&q=power",
+}
+PEOPLE, PAUSE = 10, 5.0  # each opens every view, with a mean pause in seconds between
+REPEATS = 3
+
+
+class Client:
+    def __init__(self, address):
+        cookies = urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar())
+        self._opener = urllib.request.build_opener(cookies, urllib.request.ProxyHandler({}))
+        self._folder = self._opener.open(address).url
+        (self._token,) = re.findall(r'name="form_token" value="(.*?)"', self.get("add"))
+
+    def get(self, view):
+        with self._opener.open(self._folder + view) as answer:
+            return answer.read().decode()
+
+    def timed(self, view):
+        began = time.perf_counter()
+        self.get(view)
+        return time.perf_counter() - began
+
+    def post(self, view, **fields):
+        boundary, body = encode_multipart({"form_token": self._token, **fields})
+        kind = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        with self._opener.open(urllib.request.Request(self._folder + view, body, kind)) as answer:
+            return answer.url
+
+
+def cpu_seconds(process):
+    """From Linux's /proc. The clock also counts whatever else the machine is doing."""
+    threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+    return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+
+
+def alone(process, action):
+    """The first time, and the median of the next few by the clock and in the server's CPU."""
+    walls, cpus = [], []
+    for repeat in range(1 + REPEATS):
+        cpu, began = cpu_seconds(process), time.perf_counter()
+        action(repeat)
+        walls.append(time.perf_counter() - began)
+        cpus.append(cpu_seconds(process) - cpu)
+    return cpus[0], median(cpus[1:]), median(walls[1:])
+
+
+def crowded(client, books):
+    """By view, the times that ten people wait while books are being added."""
+    files = [FileStorage(io.BytesIO(text.encode()), f"{n}.txt") for n, text in enumerate(books)]
+    job = client.post("upload", corpus="more", method="compact", files=files).rpartition("=")[2]
+    waits = defaultdict(list)
+
+    def browse(seed):
+        chance = random.Random(seed)
+        for name in chance.sample(list(VIEWS), len(VIEWS)):
+            time.sleep(chance.expovariate(1 / PAUSE))
+            waits[name].append(client.timed(VIEWS[name]))
+
+    with ThreadPoolExecutor(PEOPLE) as people:
+        list(people.map(browse, range(PEOPLE)))
+    if '"ended":false' not in client.get(f"job-state?id={job}"):
+        print("The run ended before the people did.", file=sys.stderr)
+    return waits
+
+
+def measure(url, crowd):
+    with wsddb.open(url) as db:
+        books = [text for (text,) in db.sql("SELECT content FROM texts WHERE characters > 99999")]
+    command = [sys.executable, "-m", "wsddb", "serve", "--port", "0", "--db", url]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            client = Client(process.stdout.readline().strip())
+            line = '["gutenberg","gutenberg/melville-moby_dick.txt",696507,"",null,null]'
+            actions = {name: lambda _, v=view: client.get(v) for name, view in VIEWS.items()}
+            actions["A correction in a novel"] = lambda n: client.post(
+                "correct", line=line, sense="ok", note=str(n)
+            )
+            times = {name: alone(process, action) for name, action in actions.items()}
+            waits = crowded(client, books) if crowd else {}
+        finally:
+            process.terminate()
+    header("View, in ms", "First, CPU", "CPU", "Clock", "Ten people and a run: median", "Worst")
+    for name, own in times.items():
+        among = (median(waits[name]), max(waits[name])) if name in waits else ()
+        row(name, *(f"{1000 * each:,.0f}" for each in (*own, *among)), *[""] * (2 - len(among)))
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("file", type=lambda given: Path(given).absolute())
+    parser.add_argument("--nltk-data", type=Path, help="all of NLTK's data; fetched by default")
+    parser.add_argument("--postgresql", action="store_true", help="whose own CPU is not counted")
+    parser.add_argument("--alone", action="store_true", help="leave out the ten people")
+    options = parser.parse_args()
+    if not options.file.exists():
+        analyse(options.file, nltk_data(options.nltk_data))
+    with ExitStack() as stack:
+        if options.postgresql:
+            url = stack.enter_context(Server("shared_buffers=1GB", "fsync=off")).new_database()
+            with wsddb.open(options.file) as db:
+                db.copy_to(url)
+            with server_connection(url) as connection:
+                connection.execute("VACUUM ANALYZE")
+        else:
+            url = shutil.copy(options.file, stack.enter_context(tempfile.TemporaryDirectory()))
+        measure(url, not options.alone)
+
+
+if __name__ == "__main__":
+    main()
