@@ -30,16 +30,19 @@ def my_synset(id: str) -> str:
     return f"EXISTS (SELECT 1 FROM own_synsets o WHERE o.id = {id} - 1000000 AND o.{MINE})"
 
 
+def text_of(document: str) -> str:
+    """Not a join, which the planner may answer by reading all of a document's corrections."""
+    return f"(SELECT ROW(d.path, d.corpus_id, d.text_id) FROM documents d WHERE d.id = {document})"
+
+
+DECIDED_DOCUMENT = """(SELECT r.document_id FROM results r
+    WHERE r.id = decisions.result_id AND r.word_count IS NOT NULL)"""
 # A decision only repeats a correction, at its span and in its text; or it is made by a rule of the
 # result's corpus, and by somebody who answers for the rule, the run or the document.
 FAITHFUL = f"""
     (rule_id IS NULL AND abs(precedence) = 12884901888 + correction_id AND EXISTS (
-        SELECT 1 FROM corrections k
-        JOIN documents d ON d.id = k.document_id
-        JOIN results r ON r.id = decisions.result_id AND r.word_count IS NOT NULL
-        JOIN documents v ON v.id = r.document_id
-        WHERE k.id = decisions.correction_id
-          AND (v.path, v.corpus_id, v.text_id) = (d.path, d.corpus_id, d.text_id)
+        SELECT 1 FROM corrections k WHERE k.id = decisions.correction_id
+          AND {text_of("k.document_id")} = {text_of(DECIDED_DOCUMENT)}
           AND CASE WHEN decisions.precedence < 0
               THEN decisions.reason = 'covered' AND decisions.sense_id IS NULL
                    AND decisions.start_char < k.end_char AND decisions.start_char <> k.start_char

@@ -3,7 +3,7 @@
 import hashlib
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,7 @@ class Version(NamedTuple):
     corpus: str
     path: str
     name: str
+    tokens: int
 
 
 def digest(text: str) -> str:
@@ -71,10 +72,30 @@ def named(connection: Connection, name: str, corpus: str | None) -> ColumnElemen
 
 def versions_named(connection: Connection, name: str, corpus: str | None) -> list[Version]:
     """Of one document, or of all in one file, in one corpus. The latest come last."""
+    return _versions(connection, named(connection, name, corpus))
+
+
+def versions_by_name(connection: Connection, names: Collection[str]) -> dict[str, list[Version]]:
+    """Of the single documents, in any corpus, that have each name or were run under it."""
+    d, r = documents.c, results.c
+    place = (d.corpus_id, d.path)
+    stored = select(d.name, *place).where(among(connection, d.name, names))
+    run = select(r.name, *place).join_from(results, documents)
+    found = connection.execute(stored.union(run.where(among(connection, r.name, names)))).all()
+    wanted: dict[str, list[tuple[str, int | None]]] = defaultdict(list)  # by path
+    for name, corpus, path in [*found, *((name, None, normal_path(name)) for name in names)]:
+        wanted[path].append((name, corpus))
+    by_name: dict[str, list[Version]] = {}
+    for each in _versions(connection, among(connection, d.path, wanted)):
+        for name in {name for name, id in wanted[each.path] if id in {None, each.corpus_id}}:
+            by_name.setdefault(name, []).append(each)
+    return by_name
+
+
+def _versions(connection: Connection, chosen: ColumnElement[bool]) -> list[Version]:
     d = documents.c
-    query = select(d.id, d.corpus_id, corpora.c.name, d.path, d.name).join(corpora)
-    query = query.where(named(connection, name, corpus)).order_by(d.version)
-    return list(map(Version._make, connection.execute(query)))
+    query = select(d.id, d.corpus_id, corpora.c.name, d.path, d.name, d.tokens).join(corpora)
+    return list(map(Version._make, connection.execute(query.where(chosen).order_by(d.version))))
 
 
 def require_one_corpus(versions: list[Version], name: str) -> None:

@@ -15,6 +15,7 @@ from wsddb.db.documents import Version
 from wsddb.db.schema import LONGEST_SPAN
 from wsddb.db.scope import Selection
 from wsddb.db.words import WordRow
+from wsddb.documents import Document
 from wsddb.errors import InputError
 from wsddb.formats.decoding import storable
 from wsddb.methods.models import Models
@@ -38,10 +39,8 @@ def written(words: str, ending: str = "") -> re.Pattern[str]:
 class Text:
     """A version of a document, to make corrections in."""
 
-    def __init__(self, connection: Connection, id: int) -> None:
-        self.id = id
-        self._document = documents.documents_by_id(connection, [id])[id]
-        self.content = self._document.text
+    def __init__(self, id: int, document: Document) -> None:
+        self.id, self._document, self.content = id, document, document.text
 
     @cached_property
     def _tokens(self) -> list[int]:
@@ -58,6 +57,10 @@ class Text:
             raise InputError(f"Offset {start} is not among the author's words.")
         place = (self.id, start, end, self.content[start:end], bisect_right(self._tokens, start))
         return Change(*place, label, storable(note) if note else None)
+
+
+def texts_of(connection: Connection, ids: Iterable[int]) -> dict[int, Text]:
+    return {id: Text(id, each) for id, each in documents.documents_by_id(connection, ids).items()}
 
 
 def one_document(versions: list[Version], name: str) -> list[Version]:
@@ -77,7 +80,9 @@ def correct(
         versions = one_document(documents.versions_named(connection, name, scope.corpus), name)
         selection = Selection(connection, scope)
         counted = next(words.results_of(connection, selection.result_ids), None)
-        text = Text(connection, counted.document_id if counted else versions[-1].id)
+        (text,) = texts_of(
+            connection, [counted.document_id if counted else versions[-1].id]
+        ).values()
         span = word if isinstance(word, tuple) else _span_of(selection, text, word)
         there = words.locate(selection, span[0], 1)
         row = next((each for each in there if (each.start_char, each.end_char) == span), None)

@@ -7,8 +7,8 @@ run and cannot land on the words of another database.
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache, partial
+from itertools import chain, pairwise
 from typing import Any
 
 from sqlalchemy import Connection
@@ -19,16 +19,18 @@ from wsddb.db.decisions import NAME, NONE
 from wsddb.db.documents import Version
 from wsddb.db.runs import LARGEST_ID
 from wsddb.errors import InputError
+from wsddb.formats.decoding import storable
 from wsddb.formats.rows import Row
 from wsddb.formats.sheets import sheet_rows
 from wsddb.methods.models import Models
 from wsddb.progress import Progress
-from wsddb.teaching.corrections import Span, Text, one_document, written
+from wsddb.teaching.corrections import Span, Text, one_document, texts_of, written
 from wsddb.teaching.labels import Labeller
 from wsddb.text.spelling import lemma_form
 
 _REMEDY = "Edit a sheet that `wsddb review` or `wsddb find` wrote, and keep its columns."
 _PROBLEMS_SHOWN = 10
+_ROWS_AT_ONCE, _SHORT = 2000, 2000  # the second in tokens
 _SAME_SENTENCE = 0.8  # of its words; a spreadsheet may have damaged some
 _LETTERS = re.compile(r"[a-z]{3,}")
 _NO_SENSE = re.compile(r"\((name|none|unknown|not a noun|not reached)\)")
@@ -53,10 +55,9 @@ def correct_from_sheet(
     problems = []
     with models.store.reading() as connection:
         reader = _RowReader(models, connection)
-        # A document's rows together, so that each text is read once.
-        for line, cells in sorted(rows, key=lambda row: row.cells.get("document", "")):
+        for line, cells in reader.prepared(rows):
             try:
-                if change := reader.change({key: cell.strip() for key, cell in cells.items()}):
+                if change := reader.change(cells):
                     changes[line] = change
             except InputError as error:
                 problems.append((line, f"{error} {error.advice}".rstrip()))
@@ -94,11 +95,25 @@ def _conflicts(changes: dict[int, Change]) -> Iterator[tuple[int, str]]:
 
 class _RowReader:
     def __init__(self, models: Models, connection: Connection) -> None:
-        self._labeller, self.in_old_versions = Labeller(models, connection), 0
-        self._versions = cache(
-            lambda name, corpus: documents.versions_named(connection, name, corpus)
+        self._connection, self._labeller = connection, Labeller(models, connection)
+        self._versions: dict[str, list[Version]] = {}
+        self._short: dict[int, Text] = {}
+        self._named = cache(partial(documents.versions_named, connection))
+        self._long = lru_cache(4)(lambda id: texts_of(connection, [id])[id])
+        self.in_old_versions = 0
+
+    def prepared(self, rows: list[Row]) -> Iterator[Row]:
+        """A document's rows together, with many short documents fetched at once."""
+        stripped = (
+            Row(line, {k: storable(v).strip() for k, v in cells.items()}) for line, cells in rows
         )
-        self._text = lru_cache(4)(lambda id: Text(connection, id))
+        ordered = sorted(stripped, key=_name)
+        for first in range(0, len(ordered), _ROWS_AT_ONCE):
+            batch = ordered[first : first + _ROWS_AT_ONCE]
+            self._versions = documents.versions_by_name(self._connection, set(map(_name, batch)))
+            versions = chain.from_iterable(self._versions.values())
+            self._short = texts_of(self._connection, (e.id for e in versions if e.tokens < _SHORT))
+            yield from batch
 
     def change(self, cells: Mapping[str, str]) -> Change | None:
         shown, note = cells.get("sense") or NONE, cells.get("note") or None
@@ -145,12 +160,9 @@ class _RowReader:
             raise InputError(
                 f"it needs a document, a start that is a whole number, and a text. {_REMEDY}"
             )
-        versions: list[Version] = self._versions(name, cells.get("corpus") or None)
-        # A sheet of release 0.1.0 names no corpus.
-        its = {each.corpus for each in versions if each.id == _number(cells.get("document_id", ""))}
-        versions = one_document([each for each in versions if not its or each.corpus in its], name)
+        versions = self._document(name, cells)
         for version in reversed(versions):
-            text: Text = self._text(version.id)
+            text: Text = self._short.get(version.id) or self._long(version.id)
             found = written(word).match(text.content, start)
             if found and _in_sentence(text.content, start, cells.get("sentence", "")):
                 self.in_old_versions += version != versions[-1]
@@ -159,6 +171,18 @@ class _RowReader:
             f"'{name}' does not have '{word}' in that sentence at offset {start}. "
             "Is the sheet from another text or database?"
         )
+
+    def _document(self, name: str, cells: Mapping[str, str]) -> list[Version]:
+        corpus, id = cells.get("corpus") or None, _number(cells.get("document_id", ""))
+        versions = [each for each in self._versions.get(name, ()) if corpus in {None, each.corpus}]
+        versions = versions or self._named(name, corpus)
+        # The id only chooses among namesakes, as on a sheet of release 0.1.0, which has no corpus.
+        its = {(each.corpus, each.path) for each in versions if each.id == id}
+        return one_document([e for e in versions if not its or (e.corpus, e.path) in its], name)
+
+
+def _name(row: Row) -> str:
+    return row.cells.get("document", "")
 
 
 def _in_sentence(text: str, start: int, sentence: str) -> bool:
