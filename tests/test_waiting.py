@@ -1,5 +1,6 @@
 """Every long wait says what it is for, and Ctrl-C ends it."""
 
+import pkgutil
 import signal
 import socket
 import sqlite3
@@ -105,6 +106,32 @@ def test_a_lock_is_named_and_holds_up_only_its_own_key(make_database, listener, 
         blocked = background(take, 1)
         assert "Waiting for corpus 1, held by keeper" in listener.first()
     blocked.result()
+
+
+@pytest.mark.parametrize("kind", ["postgresql"])
+@pytest.mark.parametrize("step", ["runs.add_results", "decisions.carry_out_corrections"])
+def test_a_suspended_run_holds_up_no_other_corpus(team, step, monkeypatch, background):
+    """It stops in mid-transaction: as it files its documents, or as it stores their words."""
+    stopped, may_go_on, target = threading.Event(), threading.Event(), f"wsddb.db.{step}"
+    usual = pkgutil.resolve_name(target)
+
+    def suspended(*arguments, **options):
+        usual(*arguments, **options)
+        if not stopped.is_set():
+            stopped.set()
+            assert may_go_on.wait(60)
+
+    monkeypatch.setattr(target, suspended)
+    hers = background(run_texts, team("ana"), corpus="hers", a="A dog.")
+    assert stopped.wait(60)
+    try:
+        run_texts(team("ben"), corpus="his", b="A cat.")
+        team("ben").correct("b", "cat", "none")
+        team("ben").delete_corpus("his")
+        assert not hers.done()
+    finally:
+        may_go_on.set()
+    assert hers.result().words == 1
 
 
 def test_a_row_lock_is_a_wait(make_database, listener, background):
