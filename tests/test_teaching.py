@@ -49,7 +49,7 @@ def test_a_correction_outranks_a_rule_and_a_later_rule_an_earlier(db):
     run_texts(db, a=TEXT)
     db.correct("a", 4, "ok", note="sure")
     db.rule("bank", "bank.n.02")
-    later = db.rule("bank", "name", near="rivers", pos="any")
+    later = db.rule("bank", "name", near="river", pos="any")
     assert later.words == 1
     assert [(w.sense, w.reason, w.decided_by) for w in db.words() if w.text == "bank"] == [
         ("bank.n.01", None, "correction"),

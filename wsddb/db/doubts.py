@@ -40,7 +40,7 @@ def tallies(selection: Selection) -> list[Tally]:
         said, senses, senses.c.id == said.c.sense_id
     )
     decided = select(s.method_sense_id, func.count()).where(selection.has_result(s.result_id))
-    overruled = dict(connection.execute(decided.group_by(s.method_sense_id)).tuples().all())
+    overruled = dict(connection.execute(decided.group_by(s.method_sense_id)).all())
     found = [
         Tally(lemma, pos, sense, left, doubt * left / int(count))
         for lemma, pos, sense, count, doubt in connection.execute(query)

@@ -58,7 +58,7 @@ def definitions(connection: Connection) -> dict[int, Definition]:
     """By synset, oldest first."""
     r = relations.c
     query = select(r.source_id, r.target_id).where(r.source_id > FIRST_OWN, r.kind == "hypernym")
-    above = dict(connection.execute(query.order_by(r.source_id)).tuples().all())
+    above = dict(connection.execute(query.order_by(r.source_id)).all())
     members: dict[int, list[SenseFacts]] = {}
     for each in senses_of_synsets(connection, [*above, *above.values()]):
         members.setdefault(each.synset_id, []).append(each)

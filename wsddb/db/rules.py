@@ -86,7 +86,7 @@ def words_decided(connection: Connection) -> dict[int, int]:
     s = standing_decisions.c
     counting = s.result_id.in_(select(current_results.c.result_id))
     query = select(s.rule_id, func.count()).where(counting, s.reason.is_distinct_from(COVERED))
-    return dict(connection.execute(query.group_by(s.rule_id)).tuples().all())
+    return dict(connection.execute(query.group_by(s.rule_id)).all())
 
 
 def rulings_at(connection: Connection, places: list[tuple[int, int]]) -> dict[tuple[int, int], Any]:
