@@ -1,6 +1,6 @@
 """Time wsddb beside its peers, and print the tables in docs/performance.md.
 
-python benchmarks/run.py                 every section but neural, in about 25 minutes
+python benchmarks/run.py                 every section, in about 25 minutes
 python benchmarks/run.py speed scale     some sections
 """
 
@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parent.parent))  # for `training`
 sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for its throwaway server
 
 import inputs
@@ -34,7 +35,7 @@ def main():
         data = inputs.nltk_data(options.nltk_data)
         inputs.write_inputs(data, Path(folder))
         bench = Bench(Path(folder), server, data, options.loaded, options.repeat)
-        for name in options.sections or [each for each in SECTIONS if each != "neural"]:
+        for name in options.sections or SECTIONS:
             print(f"\n## {name}\n", flush=True)
             SECTIONS[name](bench)
 

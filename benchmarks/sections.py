@@ -1,6 +1,5 @@
 """One function for each table."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -35,10 +34,10 @@ def speed(bench):
     """CPU seconds, and in brackets how many times the peer's speed that is."""
     header("Input", "Words", "Method", "NLTK", *DOORS, "Wall s, SQLite / PostgreSQL", "Peak MB")
     for name, methods in {
-        "sentence.txt": ["ranker"],
-        "novel.txt": ["ranker", "lesk", "graph", "first"],
+        "sentence.txt": ["compact", "ranker"],
+        "novel.txt": ["compact", "ranker", "lesk", "graph", "first"],
         "other-novel.txt": ["ranker"],
-        "short.jsonl": ["ranker", "lesk", "graph"],
+        "short.jsonl": ["compact", "ranker", "lesk", "graph"],
         "tome.txt": ["ranker"],
     }.items():
         peer = bench.script("peer_nltk.py", name).cpu
@@ -101,7 +100,7 @@ def formats(bench):
     ]
     jobs += [
         ("explain whale --run 1", "db.explain('whale', Scope(run=1))"),
-        (f"eval {semcor}", f"db.evaluate({str(semcor)!r})"),
+        (f"eval {semcor} -m ranker", f"db.evaluate({str(semcor)!r}, 'ranker')"),
     ]
     files = [
         "novel.txt",
@@ -113,7 +112,12 @@ def formats(bench):
         str(semcor),
     ]
     jobs += [(f"run {each} -m first", f"db.run({each!r}, 'first')") for each in files]
-    _through_every_door(bench, ["run novel.txt", "run novel.conllu", f"run {semcor}"], jobs, "cpu")
+    _through_every_door(
+        bench,
+        [f"run {each} -m ranker" for each in ("novel.txt", "novel.conllu", semcor)],
+        jobs,
+        "cpu",
+    )
 
 
 def scale(bench):
@@ -124,7 +128,7 @@ def scale(bench):
     for name in ("ten-million/0", "ten-million"):
         with bench.database("PostgreSQL") as db, wsddb.open(db) as opened:
             ((before,),) = opened.sql(size)
-            cost, words = bench.command(f"run {name}", db, once=True), bench.words(name)
+            cost, words = bench.command(f"run {name} -m ranker", db, once=True), bench.words(name)
             ((after,),) = opened.sql(size)
         row(
             name,
@@ -139,7 +143,7 @@ def scale(bench):
     for jobs in (1, 2):
         with bench.database("SQLite") as db:
             before, words = Path(db).stat().st_size, sum(map(bench.words, names.split()))
-            cost = bench.command(f"run {names} --jobs {jobs}", db, once=True)
+            cost = bench.command(f"run {names} -m ranker --jobs {jobs}", db, once=True)
             row(
                 f"`--jobs {jobs}`",
                 f"{words:,}",
@@ -153,7 +157,7 @@ def crowd(bench):
     header("8 writers, 4 readers", "Slowest, wall s", "Documents", "Rows stored", "Rows expected")
     for kind in KINDS:
         with bench.database(kind) as db, ThreadPoolExecutor(12) as pool, wsddb.open(db) as opened:
-            lines = ["run novel.txt"] * 8 + ["senses whale"] * 4
+            lines = ["run novel.txt -m first"] * 8 + ["senses whale"] * 4
             costs = list(pool.map(bench.command, lines, [db] * 12, [True] * 12))
             ((documents, stored),) = opened.sql(
                 "SELECT count(DISTINCT document_id), count(*) FROM sense_assignments"
@@ -166,14 +170,14 @@ def crowd(bench):
 
 def analysis(bench):
     """Accuracy rather than speed, on text that the models were built without."""
+    from training.ranker import held_out
     from wsddb.db.store import Address, Store
-    from wsddb.evaluation import held_out
-    from wsddb.load.brown import read_brown
-    from wsddb.load.building import Materials
+    from wsddb.load.inputs import ModelInputs
+    from wsddb.tagger.brown import read_brown
 
     corpora = bench.data / "corpora"
     with Store(Address.parse(bench.template("SQLite"))).reading() as connection:
-        materials = Materials(connection, corpora / "semcor", wsddb.Progress())
+        materials = ModelInputs(connection, corpora / "semcor", wsddb.Progress())
     header("Held out", "%")
     row(
         "Brown's tags",
@@ -183,19 +187,4 @@ def analysis(bench):
         row(name, 100 * float(share))
 
 
-def neural(bench):
-    """Needs the extra. Builds the vectors first, unless --loaded has them."""
-    header("On half-novel.txt, one thread", "CPU s", "Words per CPU s", "Peak MB")
-    with bench.database("SQLite") as db:
-        setup = bench.command("load --neural", db, once=True)
-        os.environ["OMP_NUM_THREADS"] = "1"
-        costs = {
-            "BERT-base, fp32": bench.script("peer_bert.py", "half-novel.txt"),
-            "neural": bench.command("run half-novel.txt -m neural", db),
-        }
-    for name, cost in costs.items():
-        row(name, cost.cpu, round(bench.words("half-novel.txt") / cost.cpu), round(cost.megabytes))
-    print(f"\nSet-up: {setup.wall / 60:.1f} minutes, {setup.megabytes:,.0f} MB.")
-
-
-ALL = [load, speed, options, formats, scale, crowd, analysis, neural]
+ALL = [load, speed, options, formats, scale, crowd, analysis]

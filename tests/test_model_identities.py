@@ -6,7 +6,7 @@ import pytest
 from conftest import counts, execute, rows, run_texts
 
 import wsddb
-from wsddb.load.ranker.weights import shipped_network
+from wsddb.methods.ranker.weights import shipped_network
 
 TEXT = "We saw the bank."
 MODELS = "SELECT kind, format, digest FROM models ORDER BY 1"

@@ -10,10 +10,10 @@ from conftest import rows, run_texts, write
 from test_methods import breadth_first
 
 import wsddb
-from wsddb import Lesk, relations
+from wsddb import Lesk, relations, semcor
 from wsddb.db.links import neighbourhoods
 from wsddb.db.store import Address, Store
-from wsddb.load import brown, semcor
+from wsddb.tagger import brown
 
 pytestmark = pytest.mark.real
 
@@ -121,7 +121,7 @@ def test_the_lesk_papers_examples(make_database):
 
 
 def test_the_tagger_on_a_held_out_tenth_of_brown(real_sqlite, real_corpora):
-    from wsddb.evaluation.held_out import tagger_accuracy
+    from training.ranker.held_out import tagger_accuracy
     from wsddb.methods.models import Models
 
     reader = Models.current(Store(Address.parse(real_sqlite))).reader

@@ -6,7 +6,6 @@ import pytest
 from conftest import rows, run_texts
 
 import wsddb
-from wsddb.text import parts
 
 
 def lemmas(db, text):
@@ -106,7 +105,7 @@ def test_a_texts_senses_do_not_depend_on_its_company(db, method):
 def test_cutting_a_long_text_into_parts_changes_nothing(db, monkeypatch):
     text = "The bank gave a loan. We saw a hot dog.\n\n" * 40
     whole = db.disambiguate(text, "lesk")
-    monkeypatch.setattr(parts, "PART_CHARACTERS", 200)
+    monkeypatch.setattr(wsddb.Method, "part_characters", 200)
     assert db.disambiguate(text, "lesk") == whole
     assert whole[-1].sentence_number == 80
 
@@ -152,4 +151,4 @@ def test_text_that_is_not_english_is_flagged(db, notes):
         "english": True,
         "finnish": False,
     }
-    assert notes.notes == ["Warning: not English, so the senses mean little: finnish."]
+    assert "Warning: not English, so the senses mean little: finnish." in notes.notes

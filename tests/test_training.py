@@ -12,7 +12,7 @@ from tiny import key
 
 import wsddb
 from wsddb.db.store import Address, Store
-from wsddb.load.ranker.weights import SHIPPED, shipped_network
+from wsddb.methods.ranker.weights import SHIPPED, shipped_network
 
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 ROOT = Path(__file__).parent.parent
@@ -30,9 +30,13 @@ GLOSSES = f"""<wordnet><synset pos="v"><terms><term>plant</term></terms><gloss><
 <wf>put</wf><wf><id sk="{key("land", "land")}"/>land</wf></def></gloss></synset></wordnet>"""
 
 
-def train(*arguments):
+@pytest.fixture
+def extra():
     if importlib.util.find_spec("torch") is None:
         unavailable('the training extra is not installed (pip install ".[training]")')
+
+
+def train(*arguments):
     done = subprocess.run(
         [sys.executable, "-m", "training", *map(str, arguments)],
         cwd=ROOT,
@@ -44,7 +48,7 @@ def train(*arguments):
 
 
 @pytest.mark.slow
-def test_compact_is_trained_resumed_and_used(make_database, tiny_source, tmp_path):
+def test_compact_is_trained_resumed_and_used(extra, make_database, tiny_source, tmp_path):
     write("sources/ud-ewt/train.conllu", TREEBANK)
     write("sources/masc-noad/masc/written/blog/a.xml", MASC)
     write("sources/masc-noad/manual_map.txt", f"money\t{key('bank', 'lender')}\n")
@@ -77,8 +81,9 @@ def test_compact_is_trained_resumed_and_used(make_database, tiny_source, tmp_pat
         assert made.split('"')[-2] in db.run(wsddb.Document("a", texts[0]), method).versions
 
 
-def test_the_rankers_weights_are_rebuilt_alike_each_time(tiny_sqlite, tiny_source):
-    from training.ranker import train_ranker
+@pytest.mark.slow
+def test_the_rankers_weights_are_rebuilt_alike_each_time(extra, tiny_sqlite, tiny_source):
+    from training.ranker.train import train_ranker
 
     for name in ("one.npz", "other.npz"):
         train_ranker(Store(Address.parse(tiny_sqlite)), wsddb.Progress(), tiny_source, Path(name))

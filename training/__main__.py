@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from training.compact import ROUNDS, Training
-from training.ranker import train_ranker
+from training.compact.train import ROUNDS, Training
+from training.ranker.train import train_ranker
 from wsddb.cli import options as o
 from wsddb.cli.output import progress
 from wsddb.db.store import Address, Store
-from wsddb.load.ranker import weights
 from wsddb.methods.compact import model
+from wsddb.methods.ranker import weights
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

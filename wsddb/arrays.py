@@ -97,9 +97,9 @@ def mix(first: Array, *others: Array | int) -> Array:
     return key
 
 
-def place_in_batch(text: Any, offset: Any) -> Any:
-    """One number that orders places across the texts of a batch."""
-    return (text << 32) + offset
+def paired(major: Any, minor: Any) -> Any:
+    """One number that sorts as the pair does, such as a text of a batch and an offset in it."""
+    return (major << 32) + minor
 
 
 def unit_rows(vectors: Array) -> Array:

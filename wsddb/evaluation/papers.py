@@ -10,11 +10,11 @@ from wsddb.documents import Document
 from wsddb.errors import DataError
 from wsddb.evaluation.gold import Gold, gold_from_documents
 from wsddb.evaluation.scoring import Marks, answers_of, mark, percent
-from wsddb.load.semcor import all_words_tagged, read_semcor
 from wsddb.load.sources import get_corpora
 from wsddb.methods.models import Models
 from wsddb.progress import QUIET, Progress
 from wsddb.records import Finding
+from wsddb.semcor import all_words_tagged, read_semcor
 from wsddb.settings import Graph, Lesk
 from wsddb.text.parts import Part
 

@@ -15,11 +15,11 @@ from wsddb.documents import PARTS_OF_SPEECH
 from wsddb.errors import InputError
 from wsddb.evaluation.gold import Gold, Place
 from wsddb.evaluation.taught import TAUGHT, judged_lines
-from wsddb.load.semcor import Fingerprints, fingerprints
 from wsddb.methods.models import Models
 from wsddb.progress import Progress
 from wsddb.records import Accuracy, Evaluation, Listing, Run, Scope, Threshold
 from wsddb.runs.pipeline import Pipeline
+from wsddb.semcor import Fingerprints, fingerprints
 from wsddb.settings import First, Method, gives_confidences
 
 Answers = dict[Place, WordRow]

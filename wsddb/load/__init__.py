@@ -1,1 +1,1 @@
-"""Getting WordNet, Brown and SemCor, and turning them into tables and models."""
+"""Getting the corpora, and building a database's tables and models from them."""

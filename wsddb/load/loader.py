@@ -5,17 +5,19 @@ import gc
 from sqlalchemy import Connection
 from threadpoolctl import threadpool_limits
 
+from wsddb import semcor
 from wsddb.db import dialects, migrate, schema
 from wsddb.db.datasets import FORMATS, data_versions, outdated_models, record_dataset, stored_models
 from wsddb.db.models import write_model
 from wsddb.db.store import Store
 from wsddb.errors import DatabaseError, DataError
-from wsddb.load import brown, semcor, wordnet
-from wsddb.load.building import Materials
-from wsddb.load.ranker.weights import shipped_network
+from wsddb.load.inputs import ModelInputs
 from wsddb.load.sources import Corpora, get_corpora
 from wsddb.methods.ranker.scorer import RankerModel
+from wsddb.methods.ranker.weights import shipped_network
 from wsddb.progress import Progress
+from wsddb.tagger import brown
+from wsddb.wordnet import loading
 
 
 def load(store: Store, source: str | None, progress: Progress) -> bool:
@@ -59,8 +61,8 @@ def _upgrade(store: Store, connection: Connection) -> None:
 
 def _fill_tables(connection: Connection, corpora: Corpora, progress: Progress) -> None:
     progress.step("Loading WordNet")
-    details = wordnet.load_wordnet(connection, corpora["wordnet"])
-    record_dataset(connection, "wordnet", wordnet.VERSION, details)
+    details = loading.load_wordnet(connection, corpora["wordnet"])
+    record_dataset(connection, "wordnet", loading.VERSION, details)
     progress.step("Counting Brown's bigrams")
     stop_words = set((corpora["stopwords"] / "english").read_text(encoding="utf-8").split())
     dialects.insert_rows(connection, schema.stop_words, "word", zip(sorted(stop_words)))
@@ -72,16 +74,16 @@ def _fill_tables(connection: Connection, corpora: Corpora, progress: Progress) -
 
 
 def _build_models(connection: Connection, corpora: Corpora, progress: Progress) -> None:
-    materials = Materials(connection, corpora["semcor"], progress)
-    analyser = materials.analyser
+    inputs = ModelInputs(connection, corpora["semcor"], progress)
+    analyser = inputs.analyser
     write_model(connection, "lexicon", analyser.lexicon)
     write_model(connection, "tagger", analyser.reader.tagger.model)
     write_model(connection, "usage", analyser.usage)
-    write_model(connection, "glosses", materials.glosses())
-    write_model(connection, "training", semcor.fingerprints(materials.documents))
-    record_dataset(connection, "semcor", semcor.VERSION, materials.describe_semcor())
-    builder, labelled, lexicon = materials.statistics, materials.semcor, analyser.lexicon
-    del materials, analyser  # SemCor's tokens and the caches, ahead of the peak in memory
+    write_model(connection, "glosses", inputs.glosses())
+    write_model(connection, "training", semcor.fingerprints(inputs.documents))
+    record_dataset(connection, "semcor", semcor.VERSION, inputs.describe_semcor())
+    builder, labelled, lexicon = inputs.statistics, inputs.semcor, analyser.lexicon
+    del inputs, analyser  # SemCor's tokens and the caches, ahead of the peak in memory
     gc.collect()
     statistics = builder.build(labelled)
     progress.step("Storing the models")

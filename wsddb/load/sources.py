@@ -158,7 +158,3 @@ def private_copy(source: Traversable, target: Path) -> None:
     else:
         target.touch(mode=0o600)
         target.write_bytes(source.read_bytes())
-
-
-def files_in(folder: Traversable) -> list[Traversable]:
-    return sorted(folder.iterdir(), key=lambda file: file.name)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsddb.arrays import Array, changes, rank_in_run
+from wsddb.arrays import Array, changes, paired, rank_in_run
 from wsddb.methods.protocol import Scores
 
 _DIGITS = 4
@@ -38,7 +38,7 @@ def choose(scores: Scores, wanted: Array) -> Choices:
     # Ranked after rounding, so that noise in the last bits of a sum never breaks a tie.
     score = _significant(scores.score)
     descending = np.uint32(0x7FFFFFFF) - score.astype(np.float32).view(np.uint32)
-    order = np.argsort((word.astype(np.int64) << 32) + descending, kind="stable")
+    order = np.argsort(paired(word.astype(np.int64), descending), kind="stable")
     rank = rank_in_run(changes(word))
     kept = wanted[word] & ((rank < 2) | (score[order] > 0))
     order = order[kept]

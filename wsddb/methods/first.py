@@ -1,9 +1,9 @@
 """WordNet's first sense, the baseline."""
 
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array, changes, rank_in_run
 from wsddb.methods.protocol import Evidence, Scores, candidates, only
-from wsddb.text.analysis import TaggedAnalysis
-from wsddb.text.lexicon import Lexicon
+from wsddb.wordnet.lexicon import Lexicon
 
 
 class FirstSense:

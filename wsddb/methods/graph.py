@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from wsddb import relations
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array
 from wsddb.db import links, senses
 from wsddb.db.store import Store
@@ -14,8 +15,7 @@ from wsddb.methods.distances import Distances
 from wsddb.methods.protocol import Arc, Candidates, Evidence, Node, Reason, Scores, candidates
 from wsddb.methods.segments import blocks, segments
 from wsddb.settings import Graph
-from wsddb.text.analysis import TaggedAnalysis
-from wsddb.text.lexicon import NOUN, Lexicon
+from wsddb.wordnet.lexicon import NOUN, Lexicon
 
 _BLOCK_NODES = 1500  # short texts are worked on together
 _PARENTS_SHOWN = 3

@@ -6,14 +6,15 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from wsddb.analysis.analyser import Reader, TaggedAnalysis
 from wsddb.arrays import Array, offsets, ranges
 from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, only
 from wsddb.methods.segments import blocks
 from wsddb.settings import Lesk
 from wsddb.text import spelling
-from wsddb.text.analysis import Reader, TaggedAnalysis
-from wsddb.text.morphology import CACHED_WORDS
 from wsddb.text.tokens import Tokens
+from wsddb.wordnet.lexicon import entry_of, lemma_of, pos_of
+from wsddb.wordnet.morphology import CACHED_WORDS
 
 _BLOCK_CANDIDATES = 40_000
 
@@ -32,7 +33,7 @@ class Terms:
 
     def _find(self, word: str) -> int:
         reader = self._reader
-        return -1 if word in reader.stop_words else reader.morphology.commonest(word) // 4
+        return -1 if word in reader.stop_words else lemma_of(reader.morphology.commonest(word))
 
     def of(self, tokens: Tokens) -> Array:
         """Each token's lemma, or -1 for stop words and whatever WordNet lacks."""
@@ -81,11 +82,11 @@ class GlossOverlap:
         # With no tagger, the lemma counts in all parts of speech, and so does any other reading.
         pairs = []
         for word in np.flatnonzero(wanted & (entry >= 0)).tolist():
-            entries = {entry[word] // 4 * 4 + pos for pos in range(4)}
+            entries = {entry_of(lemma_of(entry[word]), pos) for pos in range(4)}
             if not (analysis.given and analysis.given[word].lemma):
                 written = spelling.plain(analysis.spelling(word))
-                entries |= {each.entry for each in self._reader.morphology.readings(written)}
-            pairs += [(word, each) for each in sorted(entries, key=lambda e: (e % 4, e))]
+                entries |= {each.entry for each in self._reader.morphology.base_forms(written)}
+            pairs += [(word, each) for each in sorted(entries, key=lambda e: (pos_of(e), e))]
         words, entries_of_words = np.array(pairs, np.int64).reshape(-1, 2).T
         owner, sense = lexicon.senses_of(entries_of_words)
         return Candidates(words[owner], sense)
@@ -95,7 +96,7 @@ class GlossOverlap:
         term, width = self._terms.of(tokens), self._glosses.shape[1]
         word, token = ranges(words.first, words.last + 1)
         every = np.arange(len(analysis))
-        own_terms = np.concatenate([term[token], words.entry // 4])
+        own_terms = np.concatenate([term[token], lemma_of(words.entry)])
         own = bags(np.concatenate([word, every]), own_terms, (len(analysis), width))
         if not self._settings.window:
             sentences = bags(tokens.sentence, term, (len(tokens), width))

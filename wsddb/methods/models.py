@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wsddb import settings
+from wsddb.analysis.analyser import Analyser, AnalysisModel, Reader
 from wsddb.db.datasets import StoredModel, data_versions, require_usable, stored_models
 from wsddb.db.models import read_model
 from wsddb.db.store import Store
 from wsddb.errors import DataError
 from wsddb.methods.protocol import AfterTagging, Disambiguator, Scorer
-from wsddb.text.analysis import Analyser, Reader, Usage
-from wsddb.text.lexicon import Lexicon
-from wsddb.text.morphology import Morphology
-from wsddb.text.tagger import TaggerModel
+from wsddb.tagger.viterbi import TaggerModel
 from wsddb.version import VERSION
+from wsddb.wordnet.lexicon import Lexicon
+from wsddb.wordnet.morphology import Morphology
 
 if TYPE_CHECKING:
     from wsddb.methods.compact.method import CompactEncoder
@@ -86,14 +86,16 @@ class Models:
 
     @property
     def analyser(self) -> Analyser:
-        return self._once(Analyser, lambda: Analyser(self.reader, self.stored("usage", Usage)))
+        return self._once(
+            Analyser, lambda: Analyser(self.reader, self.stored("usage", AnalysisModel))
+        )
 
     def compact(self, method: settings.Compact = settings.DEFAULT_METHOD) -> "CompactEncoder":
         from wsddb.methods.compact.method import CompactEncoder
         from wsddb.methods.compact.model import SHIPPED
 
         folder = Path(method.weights or SHIPPED)
-        phrases = self.stored("usage", Usage).phrase_index
+        phrases = self.stored("usage", AnalysisModel).phrase_index
         return self._once(folder, lambda: CompactEncoder(folder, self.reader, phrases))
 
     def disambiguator(self, method: settings.Method) -> Disambiguator:

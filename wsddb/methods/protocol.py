@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from wsddb.analysis.analyser import Analyser, TaggedAnalysis
 from wsddb.arrays import Array
-from wsddb.text.analysis import Analyser, TaggedAnalysis
 from wsddb.text.grammar import miswritten
-from wsddb.text.lexicon import Lexicon
 from wsddb.text.parts import Part
 from wsddb.text.words import Analysis
+from wsddb.wordnet.lexicon import Lexicon
 
 
 class Reason(IntEnum):

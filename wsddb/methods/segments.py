@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array, changes, run_numbers
-from wsddb.text.analysis import TaggedAnalysis
 
 
 def segments(

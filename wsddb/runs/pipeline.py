@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Array, changes, offsets, place_in_batch
+from wsddb.arrays import Array, changes, offsets, paired
 from wsddb.counting import token_starts
 from wsddb.db import schema
 from wsddb.db.runs import Tally
@@ -17,9 +17,9 @@ from wsddb.methods.choices import choose
 from wsddb.methods.models import Models
 from wsddb.methods.protocol import Reason, Scores
 from wsddb.settings import Method
-from wsddb.text.lexicon import Lexicon
 from wsddb.text.parts import Part, parts
 from wsddb.text.words import Analysis
+from wsddb.wordnet.lexicon import Lexicon, lemma_of, pos_of
 
 _REASONS = np.array([*map(str, Reason), None], object)
 
@@ -225,8 +225,8 @@ def _places(analysis: Analysis, at: Array) -> dict[str, Any]:
     starts = list(map(token_starts, analysis.texts))
     counts = np.array(list(map(len, starts)))
     part = np.repeat(np.arange(len(counts)), counts)
-    places = place_in_batch(part, np.fromiter(chain.from_iterable(starts), np.int64, len(part)))
-    position = np.searchsorted(places, place_in_batch(spans.part, spans.start), "right")
+    places = paired(part, np.fromiter(chain.from_iterable(starts), np.int64, len(part)))
+    position = np.searchsorted(places, paired(spans.part, spans.start), "right")
     return {
         "tokens": counts,
         "word_spans": spans,
@@ -241,7 +241,7 @@ def _answers(lexicon: Lexicon, analysis: Analysis, scores: Scores, wanted: Array
     answered, sense = np.isin(at, choices.word[choices.best]), choices.sense[choices.best]
     entry = words.entry[at]
     entry[answered] = lexicon.entry_of_sense[sense]
-    lemma = [lexicon.lemmas[each] for each in (entry // 4).tolist()]
+    lemma = [lexicon.lemmas[each] for each in (lemma_of(entry)).tolist()]
     for row in np.flatnonzero(entry < 0).tolist():
         lemma[row] = analysis.written_lemma(at[row])
     reason = np.where(words.name[at], Reason.NAME, Reason.UNKNOWN)
@@ -250,7 +250,7 @@ def _answers(lexicon: Lexicon, analysis: Analysis, scores: Scores, wanted: Array
     return {
         "answered": answered,
         "lemma": lemma,
-        "pos": np.where(entry >= 0, entry % 4, words.pos[at]),
+        "pos": np.where(entry >= 0, pos_of(entry), words.pos[at]),
         "reason": reason,
         "sense_id": sense,
         "score": choices.score[choices.best],

@@ -163,7 +163,7 @@ class Resolver:
         from wsddb.text.spelling import lemma_form
 
         morphology = Models.current(self._store).morphology
-        entries = {each.entry for each in morphology.readings(lemma_form(word))}
+        entries = {each.entry for each in morphology.base_forms(lemma_form(word))}
         first = morphology.lexicon.first_sense
         ids = [id for entry in entries for id in range(*first[entry : entry + 2])]
         return list(senses.facts_by_id(self._connection, ids).values())

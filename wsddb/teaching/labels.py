@@ -43,7 +43,7 @@ class Labeller:
     def lemmas(self, text: str) -> set[str]:
         """All that the text could be a form of."""
         spelled, lexicon = lemma_form(text), self._models.lexicon
-        readings = self._models.morphology.readings(spelled)
+        readings = self._models.morphology.base_forms(spelled)
         return {
             spelled,
             spelled.removesuffix("s"),

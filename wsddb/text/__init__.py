@@ -1,1 +1,1 @@
-"""From text to the words that can have a sense: tokens, sentences, tags, lemmas and phrases."""
+"""Tokens, sentences and words, as every method has them."""

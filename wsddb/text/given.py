@@ -11,12 +11,12 @@ import numpy as np
 
 from wsddb.arrays import find, pick
 from wsddb.documents import FUNCTION_WORD, PARTS_OF_SPEECH, PROPER_NOUN, UNTAGGED, Token
-from wsddb.text.lexicon import ADJECTIVE, ADVERB, NOUN, VERB
-from wsddb.text.morphology import Morphology
 from wsddb.text.parts import Part
 from wsddb.text.spelling import lemma_form
 from wsddb.text.tokens import Tokens
 from wsddb.text.words import Analysis, Words
+from wsddb.wordnet.lexicon import ADJECTIVE, ADVERB, NOUN, VERB, pos_of
+from wsddb.wordnet.morphology import Morphology
 
 # The parts of speech to fall back on when WordNet lacks the word under its tag's.
 FALLBACK: dict[int, tuple[int, ...]] = {
@@ -107,21 +107,21 @@ def _word(
         order = (NOUN if token.pos == PROPER_NOUN else PARTS_OF_SPEECH.index(token.pos),)
     lemma = lemma_form(token.lemma or spelled)
     entries = [lexicon.entry(lemma, pos) for pos in order if token.lemma]
-    readings = [each.entry for each in morphology.readings(lemma)]
+    readings = [each.entry for each in morphology.base_forms(lemma)]
     if guess and guess.entry in readings and guess.pos == order[0]:
         entries.append(guess.entry)
     entries += [
-        max((each for each in readings if each % 4 == pos), key=lexicon.frequency, default=-1)
+        max((each for each in readings if pos_of(each) == pos), key=lexicon.frequency, default=-1)
         for pos in order
     ]
     entry = next((each for each in entries if each >= 0), -1)
-    auxiliary = entry >= 0 and entry % 4 == VERB and lexicon.lemma(entry) in _AUXILIARIES
+    auxiliary = entry >= 0 and pos_of(entry) == VERB and lexicon.lemma(entry) in _AUXILIARIES
     if auxiliary and not (guess or token.id) and first == last:
         return None
     named = token.pos == PROPER_NOUN
     proper = named and entry >= 0 and bool(lexicon.capitalised[lexicon.senses(entry)].any())
     name = named and not proper
-    pos = entry % 4 if entry >= 0 else order[0]
+    pos = pos_of(entry) if entry >= 0 else order[0]
     return _Word(first, last, *token[:2], pos, -1 if name else entry, name, proper, 1)
 
 

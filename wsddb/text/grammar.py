@@ -3,9 +3,9 @@
 import numpy as np
 
 from wsddb.arrays import Array, ranges
-from wsddb.text.lexicon import Lexicon
 from wsddb.text.spelling import CAPITAL, LOWER, UPPER
 from wsddb.text.tokens import Tokens
+from wsddb.wordnet.lexicon import Lexicon
 
 # WordNet has most of these, as adverbs, elements, states or a thousand dollars.
 _FUNCTION_WORDS = frozenset(

@@ -16,7 +16,7 @@ from wsddb.arrays import (
     distinct,
     mix,
     offsets,
-    place_in_batch,
+    paired,
     ranges,
     rank_in_run,
     shifted,
@@ -66,12 +66,8 @@ class Tokens:
 
     def covering(self, text: Array, start: Array, end: Array) -> tuple[Array, Array]:
         """The first and last token in each span of a text; last < first if it has none."""
-        first = np.searchsorted(
-            place_in_batch(self.text, self.end), place_in_batch(text, start), "right"
-        )
-        return first, np.searchsorted(
-            place_in_batch(self.text, self.start), place_in_batch(text, end)
-        ) - 1
+        first = np.searchsorted(paired(self.text, self.end), paired(text, start), "right")
+        return first, np.searchsorted(paired(self.text, self.start), paired(text, end)) - 1
 
     @cached_property
     def checksum(self) -> Array:
@@ -151,8 +147,8 @@ def tokenise(
         new_item = changes(np.cumsum(bullet & (line_ends > 0))[chunk])
         new_sentence = new_paragraph | new_item | _after_sentence_end(tokens, chunk, line[chunk])
     else:
-        given = [place_in_batch(n, at) for n, each in enumerate(sentence_starts) for at in each]
-        new_sentence = changes(np.searchsorted(given, place_in_batch(text, start), "right"))
+        given = [paired(n, at) for n, each in enumerate(sentence_starts) for at in each]
+        new_sentence = changes(np.searchsorted(given, paired(text, start), "right"))
         new_sentence |= changes(text)
         new_paragraph &= new_sentence
     new_sentence = rank_in_run(new_sentence) % LONGEST_SENTENCE == 0

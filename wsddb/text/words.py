@@ -9,9 +9,9 @@ import numpy as np
 
 from wsddb.arrays import Array
 from wsddb.documents import Token
-from wsddb.text.lexicon import Lexicon
 from wsddb.text.spelling import lemma_form
 from wsddb.text.tokens import Tokens
+from wsddb.wordnet.lexicon import Lexicon, lemma_of
 
 
 class Words(NamedTuple):
@@ -65,5 +65,5 @@ class Analysis:
         words = self.words
         lemmas = [lexicon.lemma_ids.get(target, -2) for target in targets]
         spelled = self.tokens.among(targets)[words.first] & (words.first == words.last)
-        wanted: Array = np.isin(words.entry // 4, lemmas) | spelled
+        wanted: Array = np.isin(lemma_of(words.entry), lemmas) | spelled
         return wanted

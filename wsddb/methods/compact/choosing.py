@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from wsddb.analysis.names import name_spans
+from wsddb.analysis.phrases import Matches, longest_first
 from wsddb.arrays import Array, changes, pick, ranges
 from wsddb.methods.compact.options import NAME, NONE, UNLISTED, Options, Spans
 from wsddb.methods.protocol import Candidates, Scores
 from wsddb.text import grammar
-from wsddb.text.lexicon import NOUN, Lexicon
-from wsddb.text.names import name_spans
-from wsddb.text.phrases import Matches, longest_first
 from wsddb.text.spelling import LOWER
 from wsddb.text.tokens import Tokens
 from wsddb.text.words import Words
+from wsddb.wordnet.lexicon import NOUN, Lexicon, pos_of
 
 # A wrong phrase costs two words their senses and a missed one costs one, so this is above a half.
 PHRASE = 0.6
@@ -87,7 +87,7 @@ def choose_words(
         last=last,
         start=tokens.start[first],
         end=tokens.end[last],
-        pos=column(np.where(entry >= 0, entry % 4, unlisted_pos), NOUN),
+        pos=column(np.where(entry >= 0, pos_of(entry), unlisted_pos), NOUN),
         entry=column(entry, -1),
         name=column(np.zeros(count, bool), True),
         proper=np.zeros(len(first), bool),

@@ -6,19 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
+from wsddb.analysis.analyser import Reader
+from wsddb.analysis.phrases import PhraseIndex
 from wsddb.arrays import Array, softmax
 from wsddb.methods.compact.choosing import choose_words, scored
 from wsddb.methods.compact.evidence import weigh_senses
 from wsddb.methods.compact.model import Encoded, Model
 from wsddb.methods.compact.options import NAME, NONE, UNLISTED, OptionFinder, Options, Spans
 from wsddb.methods.protocol import Evidence, Scores, candidates
-from wsddb.text.analysis import Reader
 from wsddb.text.given import with_given
 from wsddb.text.grammar import miswritten
 from wsddb.text.parts import Part, stretch
-from wsddb.text.phrases import PhraseIndex
 from wsddb.text.tokens import Tokens
 from wsddb.text.words import Analysis
+from wsddb.wordnet.lexicon import lemma_of
 
 
 class CompactEncoder:
@@ -54,7 +55,7 @@ class CompactEncoder:
         """By token: it could turn out to be a target, so its passage must be read."""
         lexicon, listed = self._lexicon, options.sense >= 0
         lemmas = [lexicon.lemma_ids.get(target, -1) for target in targets]
-        could = np.isin(lexicon.entry_of_sense[options.sense[listed]] // 4, lemmas)
+        could = np.isin(lemma_of(lexicon.entry_of_sense[options.sense[listed]]), lemmas)
         wanted = tokens.among(targets)
         wanted[spans.first[options.span[listed][could]]] = True
         return wanted

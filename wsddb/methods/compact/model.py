@@ -16,9 +16,9 @@ from wsddb.errors import DataError
 from wsddb.methods.compact.options import Head, Options, Spans
 from wsddb.methods.compact.pieces import Vocabulary, passages
 from wsddb.records import Dataset
-from wsddb.text.lexicon import Lexicon
 from wsddb.text.spelling import UNCASED
 from wsddb.text.tokens import Tokens
+from wsddb.wordnet.lexicon import Lexicon, entry_of, pos_of
 
 SHIPPED = Path(__file__).with_name("weights")
 KIND = "compact 1"  # which says what the files hold, and in what order the heads come
@@ -159,6 +159,6 @@ class Model:
         written = list(map(lexicon.lemma, entries.tolist()))
         at = [min(bisect_left(lemmas, each), len(lemmas) - 1) for each in written]
         known = np.array([lemmas[n] == each for n, each in zip(at, written, strict=True)], bool)
-        own = (4 * np.array(at, np.int64) + entries % 4)[kind]
+        own = entry_of(np.array(at, np.int64), pos_of(entries))[kind]
         row = self._first_row[own] + senses - lexicon.first_sense[entry]
         return np.where(known[kind] & (row < self._first_row[own + 1]), row, -1)

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wsddb.analysis import phrases
+from wsddb.analysis.phrases import Matches, PhraseIndex
 from wsddb.arrays import Array, changes, checksums, offsets, ranges, run_numbers
-from wsddb.text import phrases
-from wsddb.text.lexicon import NOUN, VERB
-from wsddb.text.morphology import CACHED_WORDS, Inflection, Morphology, Reading
-from wsddb.text.phrases import Matches, PhraseIndex
 from wsddb.text.tokens import Tokens
 from wsddb.text.words import Words
+from wsddb.wordnet.lexicon import NOUN, VERB, pos_of
+from wsddb.wordnet.morphology import CACHED_WORDS, BaseForm, Inflection, Morphology
 
 # What an option can be besides a sense. UNLISTED is a noun, and the other three follow below it.
 NONE, NAME, UNLISTED = -1, -2, -3
@@ -93,7 +93,7 @@ class OptionFinder:
         """Where the file gives the words: only these senses are left, or one that is not listed."""
         spelled = (tokens.words[each] for each in tokens.word[words.first].tolist())
         form = [
-            next((each.inflection for each in self._readings(text) if each.entry == entry), 0)
+            next((each.inflection for each in self._base_forms(text) if each.entry == entry), 0)
             for text, entry in zip(spelled, words.entry.tolist(), strict=True)
         ]
         inflection = Head.INFLECTION + np.array(form, np.int64)[word]
@@ -106,15 +106,15 @@ class OptionFinder:
             np.concatenate([heads, unlisted]),
         )
 
-    def _readings(self, word: str) -> tuple[Reading, ...]:
-        found = self._morphology.readings(word) if word.strip(".'")[1:] else ()
+    def _base_forms(self, word: str) -> tuple[BaseForm, ...]:
+        found = self._morphology.base_forms(word) if word.strip(".'")[1:] else ()
         entry = self._lexicon.entry(_VERB_FORMS.get(word, ""), VERB)
         missing = entry >= 0 and all(each.entry != entry for each in found)
-        return (*found, Reading(entry, Inflection.BASE)) if missing else found
+        return (*found, BaseForm(entry, Inflection.BASE)) if missing else found
 
     def _options_of_word(self, word: str) -> Array:
         """A row for each option: its sense and its heads."""
-        readings = self._readings(word)
+        readings = self._base_forms(word)
         grammar = word in _CLOSED or (word in self._stop_words and not readings)
         if grammar or not (readings or word[:1].isalpha()) or word[:1].isdigit():
             return np.zeros((0, 4), np.int32)
@@ -132,7 +132,7 @@ class OptionFinder:
 
     def _bases_of_word(self, word: str) -> tuple[int, int]:
         """Checksums of the noun and the verb that the word could be a form of."""
-        lexicon, readings = self._lexicon, self._morphology.readings(word)
+        lexicon, readings = self._lexicon, self._morphology.base_forms(word)
         nouns = [each.entry for each in readings if each.pos == NOUN and each.inflection]
         verbs = [each.entry for each in readings if each.pos == VERB]
         noun, verb = checksums(
@@ -166,7 +166,7 @@ class OptionFinder:
         begins = changes(first) | changes(last) | changes(split)
         match, sense = self._lexicon.senses_of(entry)
         form = np.where(split[match], Head.SPLIT, Head.PLAIN)
-        heads = np.stack([Head.PHRASE + entry[match] % 4, self._spelling[sense], form], 1)
+        heads = np.stack([Head.PHRASE + pos_of(entry[match]), self._spelling[sense], form], 1)
         count = int(begins.sum())
         no_phrase = np.tile([Head.NO_PHRASE, Head.PLAIN, Head.PLAIN], (count, 1))
         return Spans(first[begins], last[begins], split[begins] > 0), _in_order(

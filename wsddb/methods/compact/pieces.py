@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wsddb.arrays import Array, changes, offsets, ranges
-from wsddb.text.morphology import CACHED_WORDS
 from wsddb.text.spelling import ADDRESS
 from wsddb.text.tokens import Tokens
+from wsddb.wordnet.morphology import CACHED_WORDS
 
 PASSAGE_PIECES = 160
 _WORD_PIECES = 8  # what comes after these in one word says nothing more

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array, find, mix, nearest, pick, ranges
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
-from wsddb.text import tags
-from wsddb.text.analysis import TaggedAnalysis
-from wsddb.text.lexicon import NOUN, VERB, Lexicon
+from wsddb.tagger import tags
+from wsddb.wordnet.lexicon import NOUN, VERB, Lexicon
 
 BUCKETS = 1 << 13  # values share the rows of a pooled table by their remainder
 _PRONOUNS = tags.SUBJECT_PRONOUNS | tags.OBJECT_PRONOUNS

@@ -20,16 +20,12 @@ class Network:
     certainty: Array
     reliability: Array
 
-    def hidden(self, inputs: Array) -> tuple[Array, Array]:
-        first = self.first @ inputs
-        first += self.first_bias[:, None]
-        np.maximum(first, 0, out=first)
-        second = self.second @ first
-        second += self.second_bias[:, None]
-        return first, np.maximum(second, 0, out=second)
-
     def logits(self, inputs: Array) -> Array:
-        logits: Array = self.output @ self.hidden(inputs)[1]
+        for weights, bias in ((self.first, self.first_bias), (self.second, self.second_bias)):
+            inputs = weights @ inputs
+            inputs += bias[:, None]
+            np.maximum(inputs, 0, out=inputs)
+        logits: Array = self.output @ inputs
         return logits
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
-from wsddb.text.analysis import TaggedAnalysis
-from wsddb.text.lexicon import Lexicon
 from wsddb.text.spelling import LOWER
+from wsddb.wordnet.lexicon import Lexicon
 
 SHARE = "share in SemCor"  # as a logarithm
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array, softmax
 from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, only
 from wsddb.methods.ranker.collocations import Collocations, CollocationSignals
@@ -15,8 +16,7 @@ from wsddb.methods.ranker.priors import Priors, PriorSignals
 from wsddb.methods.ranker.signals import Signals
 from wsddb.methods.ranker.topics import Topics, TopicSignals
 from wsddb.methods.segments import blocks, segments
-from wsddb.text.analysis import TaggedAnalysis
-from wsddb.text.lexicon import Lexicon
+from wsddb.wordnet.lexicon import Lexicon
 
 PASSAGE_WORDS = 1300  # content words; SemCor's documents are this long at most
 _BLOCK_CANDIDATES = 6000

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array
 from wsddb.methods.protocol import Candidates
-from wsddb.text.analysis import TaggedAnalysis
 
 # From the candidates of some whole passages to a row of values for each signal.
 Measure = Callable[[Candidates], Array]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from wsddb.analysis.analyser import TaggedAnalysis
 from wsddb.arrays import Array, changes, paired_products, shifted
 from wsddb.methods.protocol import Candidates
 from wsddb.methods.ranker.signals import Measure
-from wsddb.text.analysis import TaggedAnalysis
-from wsddb.text.lexicon import Lexicon
+from wsddb.wordnet.lexicon import Lexicon, lemma_of
 
 SIGNATURES = ("gloss words", "words of linked glosses", "senses within two links")
 PROFILES = ("likeness of the gloss", "likeness of its usual contexts")
@@ -42,7 +42,7 @@ class TopicSignals:
             edges = passage[block.word[0]], passage[block.word[-1]] + 1
             span = np.arange(*np.searchsorted(passage, edges))
             span = span[analysis.words.entry[span] >= 0]
-            lemma = analysis.words.entry[span] // 4
+            lemma = lemma_of(analysis.words.entry[span])
             context = _Context(self._model, lemma, analysis.sentence[span], passage[span])
             rows, row = np.unique(self._lexicon.ambiguous_row[block.sense], return_inverse=True)
             candidate = (rows, row, np.searchsorted(span, block.word))

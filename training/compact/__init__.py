@@ -1,0 +1,1 @@
+"""Training `compact`: its texts, its teacher, and the student that is shipped."""

@@ -1,1 +1,0 @@
-"""Building the ranker's statistics, and fitting its network."""

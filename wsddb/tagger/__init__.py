@@ -1,0 +1,1 @@
+"""The Brown bigram tagger: its counts, its estimation and its use."""
