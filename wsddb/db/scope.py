@@ -17,6 +17,7 @@ from sqlalchemy import (
     null,
     select,
     tuple_,
+    type_coerce,
 )
 
 from wsddb.db import documents as stored
@@ -149,7 +150,7 @@ class Selection:
 
     def unindexed(self, column: ColumnElement[Any]) -> ColumnElement[Any]:
         """Keeps SQLite off the column's index. PostgreSQL does better with its statistics."""
-        return column + 0 if is_sqlite(self.connection) else column
+        return type_coerce(column + 0 if is_sqlite(self.connection) else column, Integer)
 
     def results(self) -> Select[int]:
         """Never two for one document."""
