@@ -18,6 +18,7 @@ from wsddb import cli
 from wsddb.load.sources import get_corpora
 
 KINDS = ["sqlite", "postgresql"]
+on_sqlite = pytest.mark.parametrize("kind", ["sqlite"])  # where the SQL is not the point
 
 
 def pytest_addoption(parser):

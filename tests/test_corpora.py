@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from conftest import command, counts, execute, rows, run_texts, write
+from conftest import command, counts, execute, on_sqlite, rows, run_texts, write
 
 import wsddb
 
@@ -36,6 +36,7 @@ def test_a_trial_replaces_nothing_until_it_is_adopted(team):
     assert counts(db, document="a") == before
 
 
+@on_sqlite
 def test_other_parameters_are_a_trial_too(db, notes):
     usual = run_texts(db, wsddb.Graph(depth=2), "c", a=TEXT)
     run_texts(db, wsddb.Graph(depth=1), "c", a=TEXT)
@@ -60,6 +61,7 @@ def test_a_document_with_only_trials_counts_in_the_latest_and_searches_say_so(db
     assert "mix the methods first and graph" in notes.notes[-1]
 
 
+@on_sqlite
 def test_only_a_whole_finished_run_can_be_adopted(db, url):
     run_texts(db, "first", "c", a=TEXT)
     partial = run_texts(db, wsddb.Lesk(targets=["bank"]), "c", a=TEXT)

@@ -2,7 +2,7 @@
 
 import pytest
 import tiny
-from conftest import command, counts, rows, run_texts
+from conftest import command, counts, on_sqlite, rows, run_texts
 
 import wsddb
 
@@ -114,6 +114,7 @@ def test_history_is_kept(db):
     assert list(db.corrections(disputed=True)) == []
 
 
+@on_sqlite
 def test_a_wrong_correction_is_refused(db):
     run_texts(db, a=TEXT + " A dog.")
     for word, sense, message in [

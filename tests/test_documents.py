@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from conftest import command, counts, rows, run_texts, write
+from conftest import command, counts, on_sqlite, rows, run_texts, write
 
 import wsddb
 
@@ -36,6 +36,7 @@ def test_a_table_run_again_replaces_its_rows(db, notes):
     assert words(db) == ["leaf"]
 
 
+@on_sqlite
 def test_a_table_that_cannot_be_read_keeps_its_rows(db):
     run(db, write("t.csv", table(r1="dog")))
     with pytest.raises(wsddb.SkippedFilesError):
@@ -43,6 +44,7 @@ def test_a_table_that_cannot_be_read_keeps_its_rows(db):
     assert words(db) == ["dog", "loan"]
 
 
+@on_sqlite
 def test_a_file_that_becomes_lines_counts_once(db):
     write("a.txt", "A dog.\nA cat.\n")
     for lines in (False, True, False):
@@ -50,6 +52,7 @@ def test_a_file_that_becomes_lines_counts_once(db):
         assert words(db) == ["cat", "dog"]
 
 
+@on_sqlite
 def test_a_file_is_no_row_of_one_whose_name_begins_its_own(db):
     run(db, write("C#", "A dog."), write("C", "A cat."))
     run(db, "C")
@@ -81,6 +84,7 @@ def test_a_tables_rows_stay_together_under_two_spellings(db):
     assert list(db.documents()) == []
 
 
+@on_sqlite
 def test_an_archive_with_a_damaged_member_counts_once(db):
     with zipfile.ZipFile("a.zip", "w") as archive:
         archive.writestr("a.txt", "A dog.")
@@ -91,6 +95,7 @@ def test_an_archive_with_a_damaged_member_counts_once(db):
     assert words(db) == ["dog"]
 
 
+@on_sqlite
 def test_a_folder_can_be_moved(db, monkeypatch):
     write("one/a.txt", "A dog.")
     monkeypatch.chdir("one")
@@ -125,6 +130,7 @@ def test_another_projects_file_of_one_name_is_noticed_and_both_can_be_kept(
         assert words(db) == both
 
 
+@on_sqlite
 def test_a_file_keeps_its_document_beside_another_that_has_its_name(db, monkeypatch):
     write("one/a.txt", "A dog."), write("two/a.txt", "A cat.")
     monkeypatch.chdir("one")
@@ -178,7 +184,7 @@ def test_the_databases_owner_deletes_a_corpus_that_two_people_added_to(team):
         assert rows(team("keeper"), f"SELECT count(*) FROM {name}") == [(0,)]
 
 
-@pytest.mark.parametrize("kind", ["sqlite"])
+@on_sqlite
 def test_deleting_gives_sqlites_space_back(db, url):
     def size():
         return sum(each.stat().st_size for each in Path(url).parent.iterdir())

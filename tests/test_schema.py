@@ -6,7 +6,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from conftest import command, engine_of, execute
+from conftest import command, engine_of, execute, on_sqlite
 from sqlalchemy import inspect
 
 import wsddb
@@ -49,3 +49,13 @@ def test_a_newer_schema_is_refused(url, tiny_source):
         for action in (lambda: db.load(tiny_source), lambda: db.disambiguate("dog"), db.get_run):
             with pytest.raises(wsddb.DatabaseError, match=r"newer schema.*Upgrade wsddb"):
                 action()
+
+
+@on_sqlite
+@pytest.mark.parametrize("view", ["sense_assignments", "current_senses", "best_senses"])
+def test_the_documented_filters_do_not_read_every_word(db, view):
+    for column in "lemma sense sense_key synset synset_id supersense run_id document".split():
+        plan = db.sql(f"EXPLAIN QUERY PLAN SELECT text, synset FROM {view} WHERE {column} = '1'")
+        steps = [step for *_, step in plan]
+        assert any(step.startswith("SEARCH w ") for step in steps), column
+        assert not any(step.startswith("SCAN w") for step in steps), column

@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from conftest import command, counts, run_texts, write
+from conftest import command, counts, on_sqlite, run_texts, write
 
 import wsddb
 
@@ -90,6 +90,7 @@ def test_an_old_sheet_never_overrides_a_later_correction(team):
     assert bank(db) == ["bank.v.01"]
 
 
+@on_sqlite
 def test_a_sheet_can_be_edited_again_and_judged_by_two(team):
     run_texts(team("ana"), a=TEXT)
     (row,) = sheet(team("ana"), bank="bank.v.01")

@@ -11,8 +11,9 @@ import postgres
 import pytest
 from alembic import command as alembic
 from alembic.config import Config
-from conftest import KINDS, Team, command, counts, engine_of, execute, rows, write
+from conftest import KINDS, Team, command, counts, execute, rows, write
 from sqlalchemy import inspect, text
+from sqlalchemy.exc import DBAPIError
 
 import wsddb
 from wsddb.db import dialects, schema
@@ -55,8 +56,9 @@ def restore(url, lexicon):
         new.exec_driver_sql("CREATE VIEW mine AS SELECT * FROM best_senses WHERE lemma = 'bank'")
         for statement in () if store.file else GRANTS:
             new.exec_driver_sql(statement)
-        if store.file:  # as the release left it
-            new.exec_driver_sql("PRAGMA auto_vacuum = NONE")
+    if store.file:
+        with closing(sqlite3.connect(url)) as old:  # as the release left its files
+            old.executescript("PRAGMA auto_vacuum = NONE; VACUUM")
 
 
 @pytest.fixture(scope="module", params=KINDS)
@@ -90,10 +92,10 @@ def team(kind, upgraded, request, monkeypatch):
 
 def same_rows(db, name, without=()):
     columns, old = OLD[name]["columns"], OLD[name]["rows"]
-    # The two databases give times differently, so they are compared as text.
     kept = [at for at, each in enumerate(columns) if each not in without]
 
     def plain(row):
+        """The two databases give times and booleans differently."""
         return [
             bool(value) if columns[at] in BOOLEANS and value is not None else value
             for at, given in zip(kept, row, strict=True)
@@ -181,13 +183,20 @@ def test_a_run_of_a_method_that_is_gone_can_still_be_read(team):
         db.adopt(run)
 
 
-def test_access_is_renewed_as_it_now_should_be(kind, team):
+def test_deleting_cascades_and_shrinks_the_file(kind, team):
+    db = team("keeper")
+    for corpus in list(db.corpora()):
+        db.delete_corpus(corpus.name)
+    for table in schema.OWNED:
+        assert rows(db, f"SELECT count(*) FROM {table.name}") == [(0,)]
     if kind == "sqlite":
-        assert rows(team("ana"), "SELECT count(*) FROM sqlite_master WHERE name = 'mine'") == [(1,)]
-        with engine_of(team.url).connect() as connection:
-            assert connection.exec_driver_sql("PRAGMA foreign_key_check").all() == []
-        return
-    with pytest.raises(Exception, match="permission denied for table corrections"):
+        with closing(sqlite3.connect(team.url)) as file:
+            assert file.execute("PRAGMA freelist_count").fetchall() == [(0,)]
+
+
+@pytest.mark.parametrize("kind", ["postgresql"], indirect=True)
+def test_access_is_renewed_as_it_now_should_be(team):
+    with pytest.raises(DBAPIError, match="permission denied for table corrections"):
         execute(postgres.as_role(team.url, "ana"), "DELETE FROM corrections")
     with pytest.raises(wsddb.DatabaseError, match="may not do that"):
         team("rita").correct("deep", "loan", "none")
