@@ -1,64 +1,79 @@
 import csv
 import io
 import json
-from math import log
+from math import log, log2
 from pathlib import Path
 
 import pytest
 import tiny
-from conftest import command, rows, run_texts
+from conftest import KINDS, command, rows, run_texts
+from sharing import shared_database
 
 import wsddb
 from wsddb import Document, Scope
 
 
-@pytest.fixture
-def db(db):
+def stock(db):
     documents = [
         Document("a", "The bank gave a loan. The depository has a dog.", {"author": "Ann"}),
         Document("b", "We saw the bank by the river. We saw a cat and Lassie.", {"author": "Bo"}),
         Document("c", "The bank has money.", {"author": "Ann"}),
     ]
     db.run(documents, "first", corpus="shelf")
-    db.run(documents, "lesk", corpus="shelf")
+    db.adopt(db.run(documents, "lesk", corpus="shelf"))
     return db
 
 
-def test_senses_are_counted_in_each_documents_latest_run(db):
-    assert [each[:5] for each in db.senses("banks")] == [
+@pytest.fixture(scope="module", params=KINDS)
+def shared_url(request, tiny_sqlite, tmp_path_factory):
+    return shared_database(request, tiny_sqlite, tmp_path_factory, stock)
+
+
+@pytest.fixture(scope="module")
+def shared(shared_url):
+    """For tests that store nothing."""
+    with wsddb.open(shared_url) as db:
+        yield db
+
+
+def test_senses_are_counted_in_the_adopted_run(shared):
+    assert [each[:5] for each in shared.senses("banks")] == [
         (None, "bank.n.02", 2, 0.6667, 2),
         (None, "bank.n.01", 1, 0.3333, 1),
     ]
-    assert [each[1:3] for each in db.senses("bank", Scope(run=1))] == [("bank.n.01", 3)]
+    assert [each[1:3] for each in shared.senses("bank", Scope(run=1))] == [("bank.n.01", 3)]
     assert rows(
-        db, "SELECT run_id, count(*) FROM current_senses WHERE lemma = 'bank' GROUP BY 1"
+        shared, "SELECT run_id, count(*) FROM current_senses WHERE lemma = 'bank' GROUP BY 1"
     ) == [(2, 3)]
 
 
 def test_a_changed_document_replaces_the_old_but_a_run_on_targets_does_not(db):
+    stock(db)
     run_texts(
         db,
         wsddb.First(targets=["dog"]),
         "shelf",
         a="The bank gave a loan. The depository has a dog.",
     )
-    run_texts(db, "first", "shelf", c="A cat.")
+    run_texts(db, "lesk", "shelf", c="A cat.")
     assert [each[:3] for each in db.senses("bank", by="document")] == [
         ("a", "bank.n.02", 1),
         ("b", "bank.n.01", 1),
     ]
 
 
-def test_counts_are_grouped_and_filtered_by_metadata(db):
-    assert [each[:4] for each in db.senses("bank", by="Author")] == [
+def test_counts_are_grouped_and_filtered_by_metadata(shared):
+    assert [each[:4] for each in shared.senses("bank", by="Author")] == [
         ("Ann", "bank.n.02", 2, 1),
         ("Bo", "bank.n.01", 1, 1),
     ]
-    assert [each[1:3] for each in db.senses("bank", Scope(where={"author": "Bo"}))] == [
+    assert [each[1:3] for each in shared.senses("bank", Scope(where={"author": "Bo"}))] == [
         ("bank.n.01", 1)
     ]
-    with pytest.raises(wsddb.InputError, match=r"the metadata 'year' \(there is: author\)"):
-        db.senses("bank", by="year")
+    with pytest.raises(
+        wsddb.InputError, match=r"the metadata or section 'year' \(there is: author\)"
+    ):
+        shared.senses("bank", by="year")
 
 
 @pytest.mark.parametrize(
@@ -74,42 +89,50 @@ def test_counts_are_grouped_and_filtered_by_metadata(db):
         ("noun.possession", {}, "loan money"),
     ],
 )
-def test_concordances(db, name, options, expected):
-    assert " ".join(line.text for line in db.find(name, **options)) == expected
+def test_concordances(shared, name, options, expected):
+    assert " ".join(line.text for line in shared.find(name, **options)) == expected
 
 
-def test_a_concordance_line_has_its_context(db):
-    assert list(db.find("river")) == [
+def test_a_concordance_line_has_its_context(shared):
+    assert [line[:9] for line in shared.find("river")] == [
         ("b", 23, "We saw the bank by the ", "river", ".", "river.n.01", None, "shelf", 2)
     ]
 
 
-def test_an_ambiguous_word_must_be_narrowed_to_find_its_kinds(db):
+def test_an_ambiguous_word_must_be_narrowed_to_find_its_kinds(shared):
     with pytest.raises(wsddb.InputError, match=r"'bank' has 3 senses.*bank\.n\.01"):
-        db.find("bank", kinds=True)
+        shared.find("bank", kinds=True)
 
 
-def test_lookup(db):
-    assert [(each.sense, each.synset, each.synonyms) for each in db.lookup("bank")] == [
+def test_lookup(shared):
+    assert [(each.sense, each.synset, each.synonyms) for each in shared.lookup("bank")] == [
         ("bank.n.01", "bank.n.01", ""),
         ("bank.n.02", "depository.n.01", "depository"),
         ("bank.v.01", "bank.v.01", ""),
     ]
-    assert [each.sense for each in db.lookup("Hot dog")] == ["hot_dog.n.01"]
-    assert [each.sense_key for each in db.lookup("verdant.s.01")] == [
+    assert [each.sense for each in shared.lookup("Hot dog")] == ["hot_dog.n.01"]
+    assert [each.sense_key for each in shared.lookup("verdant.s.01")] == [
         tiny.key("verdant", "verdant")
     ]
 
 
-def test_keyness(db):
-    # Ann has the depository in 3 of her 9 senses, and Bo in none of his 6.
-    top = next(iter(db.keyness(Scope(where={"author": "Ann"}), Scope(where={"author": "Bo"}))))
-    assert top[:5] == ("depository.n.01", 3, 0, 2, round(2 * 3 * log(3 / (3 * 9 / 15)), 2))
-    marked = db.keyness(Scope(document="b"), Scope(document="c"), supersenses=True)
+def test_keyness(shared):
+    # Ann has the depository 3 times in her 14 tokens, and Bo never in his 13.
+    ann, bo = (Scope(where={"author": name}) for name in ("Ann", "Bo"))
+    top = next(iter(shared.keyness(ann, bo)))
+    assert top[:5] == (
+        "depository.n.01",
+        3,
+        0,
+        round(log2(6 * 13 / 14), 2),
+        round(6 * log(27 / 14), 2),
+    )
+    marked = shared.keyness(Scope(document="b"), Scope(document="c"), supersenses=True)
     assert {each.concept for each in marked} == {"noun.animal", "noun.object", "verb.perception"}
 
 
 def test_where_two_runs_disagree(db):
+    stock(db)
     assert [each[:5] for each in db.diff(1, 2)] == [
         (name, 4, "bank", "bank.n.01", "bank.n.02") for name in "ac"
     ]
@@ -122,40 +145,46 @@ def test_where_two_runs_disagree(db):
         db.diff(1, run_texts(db, z="A dog."))
 
 
+ONLY_READS = "attempt to write a readonly database"
+ONLY_QUERIES = "syntax error at or near"  # PostgreSQL is given the query as a cursor's
+
+
 @pytest.mark.parametrize(
-    "query",
+    ("query", "by_sqlite", "by_postgresql"),
     [
-        "DELETE FROM runs",
-        "WITH gone AS (DELETE FROM runs RETURNING id) SELECT * FROM gone",
-        "SELECT 1; COMMIT; DELETE FROM runs",
-        "DROP VIEW best_senses",
-        "CREATE TABLE mine AS SELECT 1",
-        "PRAGMA query_only = OFF",
-        "ATTACH 'other.db' AS other",
-        "VACUUM INTO 'other.db'",
-        "SELECT set_config('transaction_read_only', 'off', true)",
-        "SELECT setval('runs_id_seq', 1)",
+        ("DELETE FROM runs", ONLY_READS, f'{ONLY_QUERIES} "DELETE"'),
+        ("WITH x AS (SELECT 1) DELETE FROM runs", ONLY_READS, f'{ONLY_QUERIES} "DELETE"'),
+        ("WITH x AS (DELETE FROM runs RETURNING id) SELECT * FROM x", None, "data-modifying"),
+        ("SELECT 1; COMMIT; DELETE FROM runs", "one statement at a time", "multiple commands"),
+        ("DROP VIEW best_senses", ONLY_READS, f'{ONLY_QUERIES} "DROP"'),
+        ("CREATE TABLE mine AS SELECT 1", ONLY_READS, f'{ONLY_QUERIES} "CREATE"'),
+        ("PRAGMA query_only = OFF", "not authorized", None),
+        ("ATTACH 'other.db' AS other", "not authorized", None),
+        ("VACUUM INTO 'other.db'", "within a transaction", None),
+        ("SELECT set_config('transaction_read_only', 'off', true)", None, "before any query"),
+        ("SELECT setval('runs_id_seq', 1)", None, "in a read-only transaction"),
     ],
 )
-def test_sql_cannot_change_anything(db, query):
-    with pytest.raises(wsddb.DatabaseError):
-        list(db.sql(query))
+def test_sql_cannot_change_anything(shared, shared_url, query, by_sqlite, by_postgresql):
+    """None stands for a query that is not that database's SQL at all."""
+    refusal = by_postgresql if shared_url.startswith("postgresql:") else by_sqlite
+    with pytest.raises(wsddb.DatabaseError, match=refusal or "syntax error|no such function"):
+        list(shared.sql(query))
     assert list(Path().iterdir()) == []
-    assert run_texts(db, a="A dog.").id == 3
-    assert len(list(db.runs())) == 3
+    assert len(list(shared.runs())) == 2
 
 
-def test_sql_takes_a_query_as_typed(db, url):
+def test_sql_takes_a_query_as_typed(shared, shared_url):
     query = (
         "SELECT count(*) AS n, sum(tag_count) AS n, ':x' AS y FROM senses WHERE "
         "sense_key LIKE 'bank%1:%';"
     )
-    assert json.loads(command("sql", query, "-f", "jsonl", db=url).stdout) == {
+    assert json.loads(command("sql", query, "-f", "jsonl", db=shared_url).stdout) == {
         "n": 2,
         "n_2": 0,
         "y": ":x",
     }
-    listing = db.sql("SELECT 1")
+    listing = shared.sql("SELECT 1")
     assert list(listing) == list(listing) == [(1,)]
 
 
@@ -183,19 +212,21 @@ def test_the_views_common_filters_use_indexes(make_database, condition):
         "lookup bank",
         "senses bank --by author",
         "find bank",
+        "collocates bank --min-count 1",
         "keyness author=Ann author=Bo",
         "diff 1 2",
         "review",
-        "explain bank",
+        "explain bank --run 2",
         "list runs",
         "list documents",
         "list corpora",
         "list data",
     ],
 )
-def test_every_listing_has_the_same_formats(db, url, arguments):
+def test_every_listing_has_the_same_formats(shared, shared_url, arguments):
     table, as_csv, jsonl = (
-        command(*arguments.split(), "-f", each, db=url).stdout for each in ("table", "csv", "jsonl")
+        command(*arguments.split(), "-f", each, db=shared_url).stdout
+        for each in ("table", "csv", "jsonl")
     )
     records = [json.loads(line) for line in jsonl.splitlines()]
     assert [list(each) for each in records] == [
@@ -205,6 +236,7 @@ def test_every_listing_has_the_same_formats(db, url, arguments):
 
 
 def test_users_text_stays_text_in_a_spreadsheet_and_a_terminal(db, url):
+    stock(db)
     name = "=HYPERLINK(1)\x1b[2J\x9b\u202e"
     db.run(Document(name, "+1 \x1b]0;title\x07 the leaf"), "first")
     table, as_csv, jsonl = (

@@ -11,10 +11,10 @@ from wsddb.errors import InputError
 _CONDITION = re.compile(r"([^<>!=]+)(>=|<=|!=|=|<|>)(.*)", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
-# A Roman numeral counts only alone or after a word such as "Chapter", so that "I" is no number.
+# A Roman numeral counts only alone or after a word such as "Chapter", and so not in "I saw".
 _NUMERAL = re.compile(
     r"(\d{1,15})|^(?:(?:chapter|book|part|volume|act|scene|canto|letter)\s+|(?=[IVXLC]+(?:\.|$)))"
-    r"([IVXLC]{1,9})\b",
+    r"(?=[IVXLC])(C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))(?<=[IVXLC])\b",
     re.IGNORECASE | re.ASCII,
 )
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}

@@ -194,8 +194,11 @@ def stored_lemmas(selection: Selection, patterns: Iterable[str]) -> frozenset[st
     return frozenset(selection.connection.scalars(select(found).distinct()))
 
 
-def lemma_occurs(selection: Selection, lemma: str) -> bool:
-    found = selection.words(lambda c: [c.lemma == lemma], columns=lambda c: [c.result_id])
+def lemma_occurs(selection: Selection, lemma: str, *, with_sense: bool = False) -> bool:
+    found = selection.words(
+        lambda c: [c.lemma == lemma, *[(c.sense_id + 0).is_not(None)] * with_sense],
+        columns=lambda c: [c.result_id],
+    )
     return selection.connection.scalar(select(found).limit(1)) is not None
 
 

@@ -13,6 +13,7 @@ from wsddb.db.scope import Selection
 from wsddb.db.store import Store
 from wsddb.documents import PARTS_OF_SPEECH
 from wsddb.errors import InputError
+from wsddb.filters import key_form
 from wsddb.progress import Progress
 from wsddb.records import Listing, Row, Scope
 from wsddb.searches import collocates, concordance, counts, fields, keyness, lookup
@@ -81,7 +82,7 @@ class Searches:
     def values(self, key: str, scope: Scope = EVERYTHING) -> list[str]:
         """Those that a key has in the scope's corpus, in their natural order."""
         with self._store.reading() as connection:
-            return Selection(connection, scope, ()).values(key)
+            return Selection(connection, scope, ()).values(key_form(key))
 
     def senses(
         self,

@@ -115,7 +115,9 @@ class Partition:
 
     def within(self, name: str | None) -> Selection:
         """The words of one group."""
-        group = next((each for each in self.groups if each.name == name), None)
+        # A bin's name may be typed with a hyphen.
+        named = {each.name and each.name.replace("–", "-"): each for each in self.groups}
+        group = (named | {each.name: each for each in self.groups}).get(name)
         if group is None:
             shown = ", ".join(each.name or _NO_VALUE for each in self.groups[:12])
             raise InputError(f"There is no group '{name or _NO_VALUE}'. They begin: {shown}.")

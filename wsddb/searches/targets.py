@@ -74,7 +74,7 @@ class Resolver:
         return [each for each in members if named.sense in {None, each.id}]
 
     def _target(self, name: str, synonyms: bool, kinds: bool) -> Target:
-        connection, written = self._connection, lemma_spelling(_checked(name))
+        connection, written = self._connection, _spelled(_checked(name))
         if written.startswith(fields.PREFIX):
             return Target(name, Wanted(fields.senses_in(connection, name)))
         if _SUPERSENSE.fullmatch(name):
@@ -129,28 +129,27 @@ class Resolver:
 
     def _word(self, word: str) -> Wanted:
         """Its senses; and if it may be a name, its uses without one, also in "Mr. Knightley"."""
-        lemma = lemma_spelling(word)
+        lemma = _spelled(word)
         found = senses.senses_of_lemmas(self._connection, [lemma])
+        has_sense = searches.lemma_occurs(self._selection, lemma, with_sense=True)
+        here = has_sense or searches.lemma_occurs(self._selection, lemma)
         # "men" and "found" are lemmas too, but count as such only if they occur.
-        stored = self._occurs(lemma)
+        stored = here or searches.lemma_occurs(self._corpora, lemma)
         if not stored:
             found = self._of_forms(word) or found
         ids = frozenset(each.id for each in found)
-        if found and word == word.lower() and not self._is_proper(lemma, stored):
+        proper = stored and searches.only_capitalised(self._connection, lemma)
+        if found and word == word.lower() and not proper:
+            if here and not has_sense:
+                self._progress.note(
+                    f"'{word}' occurs here only without a sense. To see that, ask for {lemma}.{ANY}"
+                )
             return Wanted(ids)
         parts = [f"{lemma}_*", f"*_{lemma}", f"*_{lemma}_*"]
         names = searches.stored_lemmas(self._selection, parts)
         if not (found or stored or names or searches.stored_lemmas(self._corpora, parts)):
             raise InputError(f"Neither WordNet nor these texts have '{word}'. Check the spelling.")
         return Wanted(ids, names | {lemma}, frozenset([lemma]))
-
-    def _is_proper(self, lemma: str, stored: bool) -> bool:
-        return stored and searches.only_capitalised(self._connection, lemma)
-
-    def _occurs(self, lemma: str) -> bool:
-        return searches.lemma_occurs(self._selection, lemma) or searches.lemma_occurs(
-            self._corpora, lemma
-        )
 
     @cached_property
     def _corpora(self) -> Selection:
@@ -167,6 +166,15 @@ class Resolver:
         first = morphology.lexicon.first_sense
         ids = [id for entry in entries for id in range(*first[entry : entry + 2])]
         return list(senses.facts_by_id(self._connection, ids).values())
+
+
+def _spelled(word: str) -> str:
+    """As stored lemmas are: "Zoë" is "zoe"."""
+    if word.isascii():
+        return lemma_spelling(word)
+    from wsddb.text.spelling import lemma_form
+
+    return lemma_form(word)
 
 
 def _checked(name: str) -> str:
