@@ -6,13 +6,17 @@ from pathlib import Path
 
 import pytest
 from browsers import open_browser
-from conftest import write
 from selenium.common import JavascriptException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 from serving import TEXTS
 
 import wsddb
+
+DROP = """
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of arguments[0]) dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));"""
 
 
 class Person:
@@ -95,8 +99,7 @@ def test_the_seven_jobs(person):
 
 def start_from_nothing(person):
     person.sees("h1", "Start with some texts")
-    paths = [str(Path(write(*each)).absolute()) for each in TEXTS.items()]
-    person.find("[name=files]").send_keys("\n".join(paths[:2]))
+    person.browser.execute_script(DROP, list(TEXTS.items())[:2])
     person.find("textarea").send_keys(TEXTS["1923-ben.txt"])
     person.find("[name=title]").send_keys("1923-ben.txt")
     person.find("summary").click()

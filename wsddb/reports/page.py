@@ -1,7 +1,6 @@
 """A run as one self-contained HTML page."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 import orjson
@@ -13,7 +12,7 @@ from wsddb.db.store import Store
 from wsddb.records import Run, Scope
 from wsddb.reports.passages import glossary, note_on
 from wsddb.reports.templates import template
-from wsddb.reports.words import Describer, documents_with_words
+from wsddb.reports.words import documents_with_words
 from wsddb.searches.counts import sense_counts
 from wsddb.searches.groups import Partition
 
@@ -27,7 +26,7 @@ def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
         commonest = list(sense_counts(selection, Partition(selection), None, False, _BARS))
         supersenses = searches.concept_totals(selection, supersenses=True)
         ranked = sorted(supersenses.items(), key=lambda each: (-each[1], each[0]))[:_BARS]
-        noted: set[int] = set()
+        noted: set[str] = set()
         yield from template("report.html").generate(
             run=run,
             charts={
@@ -35,11 +34,11 @@ def html_report(store: Store, run: Run, scope: Scope) -> Iterator[str]:
                 "Commonest supersenses": [(name, count, "") for name, count in ranked],
             },
             pages=_pages(selection, noted),
-            glossary=lambda: _data(glossary(Describer(connection), noted)),
+            glossary=lambda: _data(glossary(connection, noted)),
         )
 
 
-def _pages(selection: Selection, noted: set[int]) -> Iterator[tuple[str, Markup]]:
+def _pages(selection: Selection, noted: set[str]) -> Iterator[tuple[str, Markup]]:
     """Each page's title and its pieces: plain text, or a word and the note on it.
 
     The senses in the notes are added to `noted`.
@@ -49,18 +48,17 @@ def _pages(selection: Selection, noted: set[int]) -> Iterator[tuple[str, Markup]
     for result, document, rows in documents_with_words(selection):
         title.append(result.document)
         pieces.append({"heading": result.document})
-        position, page = 0, 1
-        for _, sentence in groupby(rows, lambda row: row.sentence):
-            for number, row in enumerate(sentence):
-                gap = document.text[position : row.start_char]
-                if not number and len(pieces) > 2 * _PAGE_WORDS * (1 if "\n" in gap else 1.3):
-                    end = gap.rfind("\n") + 1 or gap.find(" ") + 1
-                    yield _page(title, [*pieces, gap[:end]], noted)
-                    page += 1
-                    title, pieces, gap = [f"{result.document} ({page})"], [], gap[end:]
-                pieces += (gap, (row.text, note_on(row)))
-                position = row.end_char
-        pieces.append(document.text[position:])
+        text, position, sentence, page = document.text, 0, 0, 1
+        for row in rows:
+            gap = text[position : row.start_char]
+            if row.sentence != sentence and len(pieces) > (2 if "\n" in gap else 2.6) * _PAGE_WORDS:
+                end = gap.rfind("\n") + 1 or gap.find(" ") + 1
+                yield _page(title, [*pieces, gap[:end]], noted)
+                page += 1
+                title, pieces, gap = [f"{result.document} ({page})"], [], gap[end:]
+            pieces += (gap, (row.text, note_on(row)))
+            position, sentence = row.end_char, row.sentence
+        pieces.append(text[position:])
         if len(pieces) > _PAGE_WORDS or page > 1:
             yield _page(title, pieces, noted)
             title, pieces = [], []
@@ -68,13 +66,11 @@ def _pages(selection: Selection, noted: set[int]) -> Iterator[tuple[str, Markup]
         yield _page(title, pieces, noted)
 
 
-def _page(title: list[str], pieces: list[Any], noted: set[int]) -> tuple[str, Markup]:
-    noted.update(id for piece in pieces if type(piece) is tuple for id, _ in piece[1][-1])
+def _page(title: list[str], pieces: list[Any], noted: set[str]) -> tuple[str, Markup]:
+    noted.update([id for piece in pieces if type(piece) is tuple for id, _ in piece[1][-1]])
     return title[0] if len(title) == 1 else f"{title[0]} … {title[-1]}", _data(pieces)
 
 
 def _data(value: Any) -> Markup:
     """JSON that cannot end the script element it stands in."""
-    return Markup(
-        orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode().replace("<", "\\u003c")
-    )
+    return Markup(orjson.dumps(value).decode().replace("<", "\\u003c"))

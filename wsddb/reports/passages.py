@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import orjson
+from sqlalchemy import Connection
+
 from wsddb.db import browsing, documents
 from wsddb.db.schema import LONGEST_SPAN
 from wsddb.db.scope import Selection
+from wsddb.db.senses import facts_by_id
 from wsddb.db.words import Result, WordRow
 from wsddb.documents import Section
-from wsddb.reports.words import Describer
 
 PAGE_CHARACTERS = 6000
 _REACH = 1000  # how far a page may run on, to end where the text has a break
@@ -26,7 +29,9 @@ class Note(NamedTuple):
     mark: str  # "sure", "unsure", "doubtful", "none", "corrected" or "taught"
     confidence: float | None
     reason: str | None
-    ranking: list[tuple[int, float]]  # senses' ids and scores, the one that stands first
+    ranking: list[
+        tuple[str, float]
+    ]  # keys of the glossary with their scores, the one that stands first
 
 
 class MarkedWord(NamedTuple):
@@ -48,17 +53,17 @@ class Passage:
     end: int
     text: str
     words: list[MarkedWord]
-    glossary: dict[int, tuple[str, str]]  # the name and gloss of each sense in the notes
+    glossary: dict[str, tuple[str, str]]  # the name and gloss of each sense in the notes
     sections: list[Section]  # that overlap the page
     contents: list[Section]
 
 
 def note_on(row: WordRow) -> tuple[Any, ...]:
     """A `Note`'s fields. A report has millions, and plain tuples are far quicker to make."""
-    scores, confidence = row.ranked(), row.confidence
+    scores, confidence = orjson.loads(row.ranking or "{}"), row.confidence
     if row.decided_by != "method":
         mark = "corrected" if row.decided_by == "correction" else "taught"
-        scores = {} if row.sense_id is None else {row.sense_id: 0} | scores
+        scores = {} if row.sense_id is None else {str(row.sense_id): 0} | scores
     elif not scores:
         mark = "none"
     elif confidence is None:  # such a method is in doubt where its two best scores are equal
@@ -71,9 +76,9 @@ def note_on(row: WordRow) -> tuple[Any, ...]:
     return mark, confidence, row.reason, list(scores.items())[:_SENSES_NOTED]
 
 
-def glossary(describer: Describer, ids: Iterable[int]) -> dict[int, tuple[str, str]]:
-    describer.learn(ids)
-    return {id: (each.name, each.gloss) for id, each in describer.facts.items()}
+def glossary(connection: Connection, ids: Iterable[str]) -> dict[str, tuple[str, str]]:
+    facts = facts_by_id(connection, map(int, ids))
+    return {str(id): (each.name, each.gloss) for id, each in facts.items()}
 
 
 def passage(selection: Selection, result: Result, at: int) -> Passage:
@@ -100,7 +105,7 @@ def passage(selection: Selection, result: Result, at: int) -> Passage:
         else (page_break(line - PAGE_CHARACTERS), middle)
     )
     notes = {row: Note(*note_on(row)) for row in browsing.words_between(selection, start, end)}
-    senses = glossary(Describer(connection), (id for n in notes.values() for id, _ in n.ranking))
+    senses = glossary(connection, (id for n in notes.values() for id, _ in n.ranking))
     words = [
         MarkedWord(*row[1:3], senses[note.ranking[0][0]][0] if note.ranking else None, note)
         for row, note in notes.items()

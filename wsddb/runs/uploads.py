@@ -47,7 +47,8 @@ def run_uploads(
     reading: Reading,
     progress: Progress,
 ) -> Run:
-    with Uploads() as intake:
+    intake = Uploads()
+    with intake:
         intake.read_as(files, reading, progress)
         problems = list(map(str, intake.errors))
         if not intake.count and not intake.files:

@@ -95,7 +95,7 @@ def _add_templates(app: Flask, site: Site) -> None:
         grouped="{:,}".format,
         counted=lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
         percent="{:.0%}".format,
-        json=lambda value: orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode(),
+        json=lambda value: orjson.dumps(value).decode(),
     )
     environment.globals.update(
         site=site,

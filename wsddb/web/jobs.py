@@ -119,17 +119,21 @@ def _run_apart(job: Job, upload: Upload, task: tuple[Any, ...]) -> None:
             process.start()
         while not job.stopping.is_set():
             try:
-                kind, news = receiver.recv() if receiver.poll(0.1) else (None, None)
+                if receiver.poll(0.1):
+                    _record(job, upload, *receiver.recv())
             except (EOFError, BrokenPipeError):
                 break
-            if kind == "step":
-                job.step = news
-            elif kind == "stored":
-                job.stored = True
-            elif kind:
-                (job.notes if kind == "note" else job.problems).append(upload.as_given(news))
         process.kill()  # each transaction is whole or undone, so nothing is left half stored
         process.join()
+
+
+def _record(job: Job, upload: Upload, kind: str, news: Any) -> None:
+    if kind == "step":
+        job.step = news
+    elif kind == "stored":
+        job.stored = True
+    else:
+        (job.notes if kind == "note" else job.problems).append(upload.as_given(news))
 
 
 class _Relay(Progress):

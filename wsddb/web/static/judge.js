@@ -39,6 +39,7 @@ function take(item) {
   item.focus({ preventScroll: true });
   item.scrollIntoView({ block: "nearest" });
   if (text) find("#card").hidden = true; // the panel says more
+  if (find(".hint", panel)) panel.replaceChildren(element("h2", "Looking it up…"));
   panel.ariaBusy = "true";
   shown = parsed(`${item.href ?? find(".sense a", item).href}&part=1`)
     .then((page) => page.body.children, (error) => [element("p", describe(error), "problem")])

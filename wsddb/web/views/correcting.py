@@ -76,7 +76,8 @@ def word() -> str:
 
 def _choices(found: Explanation) -> list[Choice]:
     listed, weighed = senses_of(found.word.lemma), {each.sense: each for each in found.candidates}
-    glosses = {each.sense: each.gloss for each in (*listed, *found.candidates)}
+    glosses = {each.sense: each.gloss for each in listed}
+    glosses |= {sense: each.gloss for sense, each in weighed.items()}
     return [
         Choice(
             key if key <= _KEYS else None,
