@@ -1,6 +1,5 @@
 """Writing the student in the form that the package runs: int8 ONNX, and a table of four bits."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,16 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from training.compact.student import SHARPNESS, Layer, Student
-from wsddb.arrays import Array
-from wsddb.methods.compact.model import KIND, LEVELS
+from wsddb.arrays import Array, changes, run_numbers, unit_rows
+from wsddb.methods.compact.model import KIND, LEVELS, digest_of
 from wsddb.wordnet.lexicon import Lexicon
 
 # Seven bits: on processors without VNNI, sums of products of eight overflow.
 _WEIGHT_LEVELS = 63
 _PIECE_LEVELS = 31  # which lose nothing, and compress to a smaller wheel
 _STEP = 0.335  # standard deviations; the best for sixteen even steps on normal values
+_IN_COMMON = 0.6  # the cosine of a use with its word's mean
+_RARE_SENSES = 0.0  # other text uses SemCor's common senses less than SemCor does
 _FUSED = "com.microsoft"
 
 
@@ -114,6 +115,12 @@ def export(
     level = np.clip(np.round(rows / step[:, None] - LEVELS[0]), 0, 15).astype(np.uint8)
     # The scale that leaves a row's product with itself as it was.
     scale = (rows**2).sum(1) / np.maximum((rows * LEVELS[level]).sum(1), 1e-9)
+    # A word's vectors have much in common. What rounding does to that part goes into the bias.
+    typical = student.table.profiles[:, -1].float().numpy()
+    usual = np.add.reduceat(typical, np.flatnonzero(changes(lexicon.entry_of_sense)))
+    usual = unit_rows(usual)[run_numbers(changes(lexicon.entry_of_sense))]
+    bias += SHARPNESS * _IN_COMMON * np.vecdot(rows - LEVELS[level] * scale[:, None], usual)
+    bias -= _RARE_SENSES * np.log1p(lexicon.tag_count)
     np.save(folder / "table.npy", level[:, ::2] * 16 + level[:, 1::2])
     np.savez(
         folder / "senses.npz",
@@ -123,10 +130,5 @@ def export(
     )
     for name, lines in (("lemmas", lexicon.lemmas), ("pieces", pieces)):
         (folder / f"{name}.txt").write_bytes("\n".join(lines).encode())
-    described = {"kind": KIND, "digest": digest(folder)}
+    described = {"kind": KIND, "digest": digest_of(folder)}
     (folder / "model.json").write_text(json.dumps(described) + "\n", "utf-8")
-
-
-def digest(folder: Path) -> str:
-    files = sorted(each for each in folder.iterdir() if each.name != "model.json")
-    return hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest()[:16]

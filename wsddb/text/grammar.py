@@ -64,12 +64,13 @@ def _is_number(word: str) -> bool:
 
 
 def company_suffixes(tokens: Tokens) -> Array:
-    """By token: the "Inc" or "Ltd." that ends a firm's name."""
+    """By token: the "Inc" or "Ltd." that ends a firm's name, and the word before it."""
     suffix = tokens.each(lambda word: word.rstrip(".") in _COMPANY_SUFFIXES, bool)
     capital = np.isin(tokens.shape, (CAPITAL, UPPER))
     after_name = tokens.beside(capital, -1) | tokens.beside(tokens.among({",", "and"}), -1)
     # "CO" is more often the gas, and "co" the first half of a word.
     found: Array = suffix & after_name & ~(tokens.among({"co"}) & (tokens.shape != CAPITAL))
+    found |= capital & tokens.beside(found, 1)
     return found
 
 

@@ -1,5 +1,6 @@
 """The shipped weights: an encoder that ONNX Runtime runs, and a row for each sense."""
 
+import hashlib
 import json
 import os
 from bisect import bisect_left
@@ -38,8 +39,13 @@ class Encoded(NamedTuple):
         return Encoded(unit_rows(vectors), heads)
 
 
+def digest_of(folder: Path) -> str:
+    files = sorted(each for each in folder.iterdir() if each.name != "model.json")
+    return hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest()[:16]
+
+
 def identity(folder: Path) -> str:
-    """The digest that the weights were given when they were made."""
+    """The digest that the weights were given when they were made, which is quicker to read."""
     try:
         described = json.loads((folder / "model.json").read_bytes())
     except (OSError, ValueError):
