@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from conftest import command, run_texts, write
+from conftest import KINDS, command, run_texts, write
 from serving import add_corpus, of_class, pages_of
 
 import wsddb
@@ -16,8 +16,8 @@ from wsddb.reports import passages
 
 
 @pytest.fixture
-def pages(url):
-    add_corpus(url)
+def pages(make_database, request):
+    add_corpus(url := make_database(getattr(request, "param", "sqlite"), "tiny"))
     with pages_of(url) as opened:
         yield opened
 
@@ -149,6 +149,7 @@ def test_a_documents_pages_meet_exactly_and_never_cut_a_word(db, unit, monkeypat
     assert (found[0].sections, found[0].contents) == (sections[:1], sections)
 
 
+@pytest.mark.parametrize("pages", KINDS, indirect=True)
 def test_filters_offer_the_values_that_there_are_now_unless_they_are_many(pages):
     assert pages.db.facets("tales", most=2) == {"author": ["ana", "ben"], "year": []}
     pages.db.run(

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import urllib.request
+from itertools import product
 
 import pytest
 from browsers import TRAP
@@ -161,16 +162,22 @@ def test_users_text_stays_text_under_a_strict_policy(pages):
 
 
 def test_bad_arguments_get_a_message_without_the_command_lines_advice(pages):
-    names = (
-        "corpus q where name at page sample sort by bin window confidence focus download".split()
-    )
-    for view in ("overview", "senses", "lines", "trend", "collocates", "compare", "read", "word"):
-        for name in names:
-            for value in ("9" * 25, "\0", "no.n.09"):
-                given = {"corpus": "tales", **VIEWS[view], name: value}
-                answer = pages.client.get(pages.folder + view, query_string=given)
-                assert answer.status_code in {200, 400}, (view, name, value)
-                assert not re.search(r"run: wsddb| --[a-z]", answer.text)
+    taken = {
+        "overview": "corpus page where document confidence download",
+        "senses": "q download",
+        "lines": "page sample sort by near",
+        "trend": "by bin",
+        "collocates": "window pos",
+        "compare": "focus against",
+        "read": "name at",
+        "word": "at",
+        "learn": "q",
+    }
+    for view, names in taken.items():
+        for name, value in product(names.split(), ("9" * 25, "\0", "no.n.09")):
+            given = {"corpus": "tales", **VIEWS.get(view, {}), name: value}
+            (problem,) = of_class(pages.get(view, 400, **given), "problem")
+            assert not re.search(r"run: wsddb| --[a-z]", problem)
     for line in ("", "[]", '["tales","1901-ana.txt",4]', LINE.replace(",4,", ",9999,")):
         pages.post("correct", 400, line=line, sense="ok")
 

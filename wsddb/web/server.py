@@ -30,9 +30,11 @@ class Server:
         self._server = waitress.create_server(
             create_app(self.site), sockets=[listening], threads=_THREADS, ident="wsddb", **limit
         )
-        shown = socket.gethostname() if host in {"0.0.0.0", "::"} else host
+        # As a number: another user could listen on the same port of localhost's other address.
+        bound, port = listening.getsockname()[:2]
+        shown = socket.gethostname() if bound in {"0.0.0.0", "::"} else bound
         shown = f"[{shown}]" if ":" in shown else shown
-        self.address = f"http://{shown}:{listening.getsockname()[1]}/?token={self.site.guard.token}"
+        self.address = f"http://{shown}:{port}/?token={self.site.guard.token}"
 
     def run(self) -> None:
         """Until Ctrl-C, which waitress takes as the sign to return."""
