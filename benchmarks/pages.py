@@ -21,7 +21,7 @@ from pathlib import Path
 from statistics import median
 
 from bench import header, row
-from searches import Server, analyse, nltk_data, server_connection
+from searches import Server, analyse, nltk_data, server_connection, server_seconds
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
@@ -72,20 +72,21 @@ class Client:
             return answer.url
 
 
-def cpu_seconds(process):
+def cpu_seconds(process, server):
     """From Linux's /proc. The clock also counts whatever else the machine is doing."""
     threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
-    return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+    own = sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+    return own + (server_seconds(server) if server else 0)
 
 
-def alone(process, action):
-    """The first time, and the median of the next few by the clock and in the server's CPU."""
+def alone(process, server, action):
+    """The first time, and the median of the next few by the clock and in the servers' CPU."""
     walls, cpus = [], []
     for repeat in range(1 + REPEATS):
-        cpu, began = cpu_seconds(process), time.perf_counter()
+        cpu, began = cpu_seconds(process, server), time.perf_counter()
         action(repeat)
         walls.append(time.perf_counter() - began)
-        cpus.append(cpu_seconds(process) - cpu)
+        cpus.append(cpu_seconds(process, server) - cpu)
     return cpus[0], median(cpus[1:]), median(walls[1:])
 
 
@@ -108,7 +109,7 @@ def crowded(client, books):
     return waits
 
 
-def measure(url, crowd):
+def measure(url, server, crowd):
     with wsddb.open(url) as db:
         books = [text for (text,) in db.sql("SELECT content FROM texts WHERE characters > 99999")]
     command = [sys.executable, "-m", "wsddb", "serve", "--port", "0", "--db", url]
@@ -120,7 +121,7 @@ def measure(url, crowd):
             actions["A correction in a novel"] = lambda n: client.post(
                 "correct", line=line, sense="ok", note=str(n)
             )
-            times = {name: alone(process, action) for name, action in actions.items()}
+            times = {name: alone(process, server, action) for name, action in actions.items()}
             waits = crowded(client, books) if crowd else {}
         finally:
             process.terminate()
@@ -136,21 +137,23 @@ def main():
     )
     parser.add_argument("file", type=lambda given: Path(given).absolute())
     parser.add_argument("--nltk-data", type=Path, help="all of NLTK's data; fetched by default")
-    parser.add_argument("--postgresql", action="store_true", help="whose own CPU is not counted")
+    parser.add_argument("--postgresql", action="store_true", help="in a throwaway server")
     parser.add_argument("--alone", action="store_true", help="leave out the ten people")
     options = parser.parse_args()
     if not options.file.exists():
         analyse(options.file, nltk_data(options.nltk_data))
     with ExitStack() as stack:
+        server = None
         if options.postgresql:
-            url = stack.enter_context(Server("shared_buffers=1GB", "fsync=off")).new_database()
+            server = stack.enter_context(Server("shared_buffers=1GB", "fsync=off"))
+            url = server.new_database()
             with wsddb.open(options.file) as db:
                 db.copy_to(url)
             with server_connection(url) as connection:
                 connection.execute("VACUUM ANALYZE")
         else:
             url = shutil.copy(options.file, stack.enter_context(tempfile.TemporaryDirectory()))
-        measure(url, not options.alone)
+        measure(url, server, not options.alone)
 
 
 if __name__ == "__main__":
