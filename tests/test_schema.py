@@ -55,7 +55,7 @@ def test_a_newer_schema_is_refused(url, tiny_source):
 @pytest.mark.parametrize("view", ["sense_assignments", "current_senses", "best_senses"])
 def test_the_documented_filters_do_not_read_every_word(db, view):
     for column in "lemma sense sense_key synset synset_id supersense run_id document".split():
-        plan = db.sql(f"EXPLAIN QUERY PLAN SELECT text, synset FROM {view} WHERE {column} = '1'")
+        plan = db.sql(f"EXPLAIN QUERY PLAN SELECT * FROM {view} WHERE {column} = '1'")
         steps = [step for *_, step in plan]
         assert any(step.startswith("SEARCH w ") for step in steps), column
-        assert not any(step.startswith("SCAN w") for step in steps), column
+        assert not any(step.startswith(("SCAN w", "SCAN k")) for step in steps), column

@@ -47,7 +47,12 @@ AS_DECIDED = {
     "method_sense_key": "z.sense_key",
     "confidence": "m.confidence",
     "corrected_by": "k.owner",
-    "disputed": "coalesce(x.disputed, FALSE)",
+    # Not a join to `corrected_words`, which SQLite would read through for each row.
+    "disputed": """k.id IS NOT NULL AND EXISTS (
+        SELECT 1 FROM correction_history h
+        WHERE h.path = d.path AND h.corpus = c.name AND h.text_id = d.text_id
+          AND h.start_char = k.start_char AND h.correction_id <> k.id AND NOT h.superseded
+          AND coalesce(h.sense_key, h.reason) <> coalesce(s.sense_key, k.reason))""",
     "decided_by": "w.decided_by",
     "rule_id": "w.rule_id",
 }
@@ -175,7 +180,6 @@ VIEWS = {
                          AND m.end_char = w.end_char
         LEFT JOIN senses z ON z.id = m.sense_id
         LEFT JOIN corrections k ON k.id = w.correction_id
-        LEFT JOIN corrected_words x ON x.correction_id = w.correction_id
         WHERE coalesce(w.reason, '') <> 'covered'""",
     "field_senses": """
         WITH RECURSIVE reached (field_id, synset_id, sense_id, kinds, excluded) AS (
