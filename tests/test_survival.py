@@ -48,7 +48,7 @@ def stored(db, run):
 
 def run_in_small_steps(url, progress=None, started=None):
     # A commit for each document, so that there is a middle to stop in.
-    wsddb.Ranker.part_characters = 1
+    wsddb.Ranker.part_characters = max(len(each.text) for each in documents())
     with wsddb.open(url, progress=progress or wsddb.Progress()) as db:
         db.disambiguate("dog", "ranker")
         if started:
