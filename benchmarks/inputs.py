@@ -24,7 +24,7 @@ SENTENCE = "The bank refused my loan, so I sat by the river and watched the boat
 def nltk_data(unpacked):
     """A folder with all that the benchmarks need, made once."""
     folder = user_cache_path("wsddb-benchmarks") / "nltk_data"
-    if not (folder / "ready").exists():
+    if not (folder / "ready").exists() or not (folder / "corpora/inaugural").exists():
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         nltk.data.path.append(str(folder))
         wanted = [*CORPORA, "punkt_tab", "averaged_perceptron_tagger_eng"]

@@ -17,6 +17,8 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for its throwaway server
 
+import inputs
+import psycopg
 from bench import header, row
 from postgres import Server
 
@@ -44,7 +46,6 @@ senses("field:weather", novel, by="chapter", total=True)
 senses("Ahab", by="chapter:10", total=True)
 senses("time", Scope(where=["chapter<=10"]))
 senses(limit=50)
-senses(None, sure, limit=50)
 dispersion("whale", novel)
 find("time", limit=50)
 find("person.n.01", kinds=True, limit=50, offset=1000)
@@ -55,15 +56,19 @@ find("mln", limit=50)
 find("time", sort="left", limit=50)
 find("time", sort="examples", limit=50)
 find("time", near="long", limit=50)
-find("be", sort="right", limit=50)
 collocates("power", limit=15)
 collocates("time", senses=True, window=None, limit=15)
 collocates("animal.n.01", kinds=True, limit=15)
-collocates("be", limit=15)
 keyness(austen, limit=50)
 keyness(books, news, limit=50)
 keyness(news, supersenses=True)
 keyness(books, news, kinds="animal.n.01", limit=50)
+""".strip().splitlines()
+# These read every word, or the sentences of the commonest, and take as long as all the others.
+WORST = """
+senses(None, sure, limit=50)
+find("be", sort="right", limit=50)
+collocates("be", limit=15)
 """.strip().splitlines()
 
 
@@ -145,11 +150,11 @@ def databases(folder, data, server):
         server.execute(f"DROP DATABASE IF EXISTS {name}", f"CREATE DATABASE {name} OWNER keeper")
         with wsddb.open(folder / f"{name}.db") as db:
             db.copy_to(server.url(name))
-        with server_connection(server.url(name)) as connection:
+        with psycopg.connect(server.url(name), autocommit=True) as connection:
             connection.execute("VACUUM ANALYZE")  # as autovacuum does after a while
 
     small, large = folder / "small.db", folder / "large.db"
-    step("analysed", lambda: analyse(small, nltk_data(data)))
+    step("analysed", lambda: analyse(small, data or inputs.nltk_data(None)))
     with wsddb.open(small) as db:
         db.load()
         step("corrected", lambda: correct(db))
@@ -157,18 +162,6 @@ def databases(folder, data, server):
     step("multiplied", lambda: multiply(shutil.copy(small, large)))
     step("large", lambda: to_server("large"))
     return [small, server.url("small"), large, server.url("large")]
-
-
-def nltk_data(unpacked):
-    import inputs  # which imports NLTK
-
-    return unpacked.resolve() if unpacked else inputs.nltk_data(None)
-
-
-def server_connection(url):
-    import psycopg
-
-    return psycopg.connect(url, autocommit=True)
 
 
 def server_seconds(server):
@@ -202,16 +195,20 @@ def main():
     parser.add_argument("folder", type=Path, help="where the databases are kept")
     parser.add_argument("only", nargs="?", default="")
     parser.add_argument("--nltk-data", type=Path, help="all of NLTK's data; fetched by default")
+    parser.add_argument("--worst", action="store_true", help="also the slowest questions")
     options = parser.parse_args()
     folder = options.folder.resolve()
+    data = options.nltk_data and options.nltk_data.resolve()
     folder.mkdir(exist_ok=True)
     with kept_server(folder) as server:
-        opened = list(map(wsddb.open, databases(folder, options.nltk_data, server)))
+        opened = list(map(wsddb.open, databases(folder, data, server)))
         servers = [None, server] * 2
         for db in opened:
             seconds(db, 'senses("powers")', None)  # imports, connects and reads the lexicon
         header("CPU s", "SQLite, 2.5 M", "PostgreSQL, 2.5 M", "SQLite, 25 M", "PostgreSQL, 25 M")
-        for question in (each for each in QUESTIONS if options.only in each):
+        for question in (
+            each for each in QUESTIONS + WORST * options.worst if options.only in each
+        ):
             row(f"`{question}`", *map(seconds, opened, [question] * 4, servers))
 
 

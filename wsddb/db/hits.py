@@ -1,6 +1,7 @@
 """The occurrences that a search finds, in some order, and the words around them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, case, cast, func, select, tuple_
@@ -39,15 +40,13 @@ def hits(selection: Selection, wanted: Wanted, *columns: str, near: Near | None 
     one, other = (
         worked_out(found(each, [*names, "sentence", "position"])) for each in (wanted, near.wanted)
     )
-    close = _beside(one.c, other.c, near.window)
+    close = _beside(one.c, other.c, near.window) & (other.c.sentence == one.c.sentence)
     return select(*one.c[names]).join_from(one, other, close).distinct().subquery()
 
 
 def _beside(one: Any, other: Any, window: int | None) -> ColumnElement[bool]:
-    close: ColumnElement[bool] = (
-        (other.result_id == one.result_id)
-        & (other.sentence == one.sentence)
-        & (other.start_char != one.start_char)
+    close: ColumnElement[bool] = (other.result_id == one.result_id) & (
+        other.start_char != one.start_char
     )
     return close if window is None else close & (func.abs(other.position - one.position) <= window)
 
@@ -137,8 +136,18 @@ def neighbours(selection: Selection, wanted: Wanted, window: int | None) -> Iter
             senseless_name(h).label("hit_name"),
             *c["start_char", "sense_id", "lemma", "pos"],
         ],
+        joined=True,
     )
-    if not dialects.is_sqlite(selection.connection):
-        # It expects one row from the join, and would then go through all decisions for each.
-        selection.connection.exec_driver_sql("SET LOCAL enable_material = off")
-    return iter(selection.connection.execute(select(around).execution_options(**STREAMED)))
+    with _by_indexes(selection.connection):
+        return iter(selection.connection.execute(select(around).execution_options(**STREAMED)))
+
+
+@contextmanager
+def _by_indexes(connection: Connection) -> Iterator[None]:
+    """PostgreSQL misjudges a join on offsets, and would pair all of a novel's words."""
+    settings = () if dialects.is_sqlite(connection) else ("enable_hashjoin", "enable_mergejoin")
+    for name in settings:
+        connection.exec_driver_sql(f"SET LOCAL {name} = off")
+    yield
+    for name in settings:
+        connection.exec_driver_sql(f"SET LOCAL {name} TO DEFAULT")

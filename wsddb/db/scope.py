@@ -142,7 +142,9 @@ class Selection:
         """As a range less its gaps where that is shorter, since a long list is slow to plan."""
         ids = self.result_ids
         low, high = min(ids, default=0), max(ids, default=0)
-        if len(ids) < _LONG_LIST or high - low >= 2 * len(ids):
+        # PostgreSQL would take a long list of gaps to leave out nearly every row.
+        most_gaps = len(ids) if is_sqlite(self.connection) else _LONG_LIST
+        if len(ids) < _LONG_LIST or high - low - len(ids) >= most_gaps:
             return among(self.connection, column, ids)
         inside = column.between(low, high)
         gaps = set(range(low, high)).difference(ids)
@@ -167,18 +169,21 @@ class Selection:
         *,
         by_result: bool = False,
         columns: Callable[[Any], Iterable[Any]] | None = None,
+        joined: bool = False,
     ) -> Subquery:
         """The words in scope with their effective senses: `words`'s columns, and `decided_by`.
 
         A correction outranks a rule, a rule what was learned, and that the method. The narrowing
         goes inside, where it can use an index. Without `by_result`, SQLite is kept to an index
         that the narrowing uses; it would otherwise try each result for each sense. With
-        `columns` it has only those, which an index alone may be able to give.
+        `columns` it has only those, which an index alone may be able to give. A narrowing that
+        is `joined` to words in scope needs no second look at the results.
         """
 
         def rows(c: Any) -> list[ColumnElement[bool]]:
             result = c.result_id if by_result else self.unindexed(c.result_id)
-            return [*narrowing(c), self.has_result(result), *self.word_conditions(c)]
+            ours = [] if joined else [self.has_result(result)]
+            return [*narrowing(c), *ours, *self.word_conditions(c)]
 
         w, x, s = words.c, decisions.c, standing_decisions.c
         usual = (*w, literal("method").label("decided_by"), null().cast(Integer).label("rule_id"))
