@@ -93,9 +93,7 @@ class Analyser:
         """Analyse parts that all have an annotation, or all have none."""
         tokens, case, tagging = self.tag(parts)
         entry, certainty = self._lemmatiser.entries(tokens, tagging)
-        token, sense = self.lexicon.senses_of(entry)
-        fitting = token[~grammar.miswritten(self.lexicon, tokens, token, sense)]
-        entry = np.where(np.bincount(fitting, minlength=len(tokens)) > 0, entry, -1)
+        entry[grammar.all_miswritten(self.lexicon, tokens, entry)] = -1
         content = _content_words(tokens, tagging, entry, self.reader.stop_words)
         words = self._find_words(tokens, case, tagging, entry, certainty, content)
         found = with_given(parts, tokens, words, self.reader.morphology)

@@ -13,7 +13,7 @@ _FUNCTION_WORDS = frozenset(
     thee thou thy thine ye ah aha eh er erm ha haha hey hm hmm huh oh ooh ugh uh uhm um umm
     yeah yep""".split()
 )
-_COMPANY_SUFFIXES = frozenset("inc corp ltd plc llc llp gmbh co".split())
+_COMPANY_SUFFIXES = frozenset("inc inc. corp corp. ltd ltd. co co. plc llc llp gmbh".split())
 _AFTER_TIMES = frozenset(["am", "pm"])
 # Prepositions and conjunctions of several words, whose parts have lost their own meanings.
 _IDIOMS = [
@@ -42,7 +42,7 @@ def inside_idioms(tokens: Tokens, first: Array, last: Array) -> Array:
 
 def _idioms(tokens: Tokens) -> Array:
     found = np.zeros(len(tokens), bool)
-    numbers = dict(zip(tokens.words, range(len(tokens.words)), strict=True))
+    numbers = tokens.word_ids
     for idiom in _IDIOMS:
         if all(word in numbers for word in idiom):
             first = np.flatnonzero(tokens.word[: 1 - len(idiom)] == numbers[idiom[0]])
@@ -65,7 +65,7 @@ def _is_number(word: str) -> bool:
 
 def company_suffixes(tokens: Tokens) -> Array:
     """By token: the "Inc" or "Ltd." that ends a firm's name, and the word before it."""
-    suffix = tokens.each(lambda word: word.rstrip(".") in _COMPANY_SUFFIXES, bool)
+    suffix = tokens.among(_COMPANY_SUFFIXES)
     capital = np.isin(tokens.shape, (CAPITAL, UPPER))
     after_name = tokens.beside(capital, -1) | tokens.beside(tokens.among({",", "and"}), -1)
     # "CO" is more often the gas, and "co" the first half of a word.
@@ -90,3 +90,13 @@ def miswritten(
     found: Array = unseen & tiny & ((shape == LOWER) | acronym & ~plural & (shape == CAPITAL))
     found |= obscure & (shape != UPPER) | acronym & tiny & plural & (shape == UPPER)
     return found
+
+
+def all_miswritten(lexicon: Lexicon, tokens: Tokens, entry: Array) -> Array:
+    """The tokens, each of which has the entry given, that can have none of its senses."""
+    at = np.flatnonzero(
+        (entry >= 0) & lexicon.capitalised.take(lexicon.first_sense[entry], mode="clip")
+    )
+    owner, sense = lexicon.senses_of(entry[at])
+    left = np.bincount(owner, ~miswritten(lexicon, tokens, at[owner], sense), len(at))
+    return at[np.flatnonzero(left == 0)]

@@ -58,7 +58,14 @@ class Tokens:
         return values
 
     def among(self, words: Collection[str]) -> Array:
-        return self.each(words.__contains__, bool)
+        chosen = np.zeros(len(self.words), bool)
+        chosen[[self.word_ids[each] for each in words if each in self.word_ids]] = True
+        found: Array = chosen[self.word]
+        return found
+
+    @cached_property
+    def word_ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     def beside(self, values: Array, by: int, fill: Any = False) -> Array:
         """The value for the token `by` places further on in the same sentence."""
