@@ -20,8 +20,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
+import inputs
+import psycopg
 from bench import header, row
-from searches import Server, analyse, nltk_data, server_connection, server_seconds
+from searches import Server, analyse, server_seconds
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
@@ -141,7 +143,7 @@ def main():
     parser.add_argument("--alone", action="store_true", help="leave out the ten people")
     options = parser.parse_args()
     if not options.file.exists():
-        analyse(options.file, nltk_data(options.nltk_data))
+        analyse(options.file, (options.nltk_data or inputs.nltk_data(None)).resolve())
     with ExitStack() as stack:
         server = None
         if options.postgresql:
@@ -149,7 +151,7 @@ def main():
             url = server.new_database()
             with wsddb.open(options.file) as db:
                 db.copy_to(url)
-            with server_connection(url) as connection:
+            with psycopg.connect(url, autocommit=True) as connection:
                 connection.execute("VACUUM ANALYZE")
         else:
             url = shutil.copy(options.file, stack.enter_context(tempfile.TemporaryDirectory()))
