@@ -142,6 +142,8 @@ ANALYSES = {
     "The Justice Ministry agreed.": "justice.n ministry.n agree.v",
     "FLOOD CLOSES ROAD TO COAST": "flood.n close.v road.n coast.n",
     "The US told us.": "us.n tell.v",
+    "Thou speakest to an honest man.": "speak.v honest.a man.n",
+    "ppl luv dat song at nite.": "people.n love.v song.n night.n",
 }
 
 

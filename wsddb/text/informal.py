@@ -1,4 +1,4 @@
-"""Spellings of chat and social media: lost apostrophes, dropped g's and hashtags."""
+"""Spellings of chat and social media: lost apostrophes, dropped g's, hashtags and words by ear."""
 
 import re
 from collections.abc import Callable
@@ -11,6 +11,14 @@ CONTRACTIONS = {
     he's she's it'll we've they're they've they'll they'd that's that'll there's here's what's
     where's who's could've would've should've must've""".split()
 }
+
+# Only in small letters: "DAT" is a tape, and "Wat" a name.
+BY_EAR = dict(
+    each.split(">")
+    for each in """nite>night tonite>tonight thru>through tho>though altho>although luv>love
+    gud>good ppl>people pls>please plz>please cuz>because bcuz>because wuz>was dat>that wat>what
+    wut>what ya>you""".split()
+)
 
 # Brown or WordNet lists these as they stand, or they often open a sentence.
 _DROPPED_G = frozenset(

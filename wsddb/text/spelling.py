@@ -104,7 +104,7 @@ def cut(chunk: str, known: Callable[[str], bool]) -> list[Piece]:
     size = len(chunk)
     stem = chunk[:-1] if chunk[-1] in ",;:!?" else chunk
     if size <= LONGEST_WORD and stem.isascii() and stem.isalpha():
-        word = stem.lower()
+        word = informal.BY_EAR.get(stem) or stem.lower()
         if word not in informal.CONTRACTIONS and word != "cannot" and not word.endswith("in"):
             piece = Piece(0, len(stem), word, shape_of(stem))  # most chunks are no more than this
             return [piece] if stem is chunk else [piece, Piece(size - 1, size, chunk[-1], UNCASED)]
@@ -171,6 +171,8 @@ def _cut_hashtag(tag: re.Match[str], known: Callable[[str], bool]) -> list[Piece
 
 
 def _cut_word(spelling: str, known: Callable[[str], bool]) -> list[Piece]:
+    if meant := informal.BY_EAR.get(spelling):
+        return [Piece(0, len(spelling), meant, LOWER)]
     if spelling != "IM" and (meant := informal.CONTRACTIONS.get(spelling.lower())):
         host, clitic = split_clitic(meant)
         shape = shape_of(spelling[: host.end])

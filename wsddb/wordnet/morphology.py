@@ -62,6 +62,8 @@ class Morphology:
                 found = found or self._inflections_of(word.replace("-", joint))
         if not found and "." in word:
             found = self._inflections_of(word.replace(".", ""))
+        if not found and word.endswith("est"):  # "thou knowest"; as a rule, it would take "honest"
+            found = [each for each in self._inflections_of(word[:-2] + "th") if each.pos == VERB]
         return tuple(found)
 
     def _inflections_of(self, word: str) -> list[BaseForm]:
