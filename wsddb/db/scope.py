@@ -16,7 +16,6 @@ from sqlalchemy import (
     literal,
     null,
     select,
-    tuple_,
     type_coerce,
 )
 
@@ -234,20 +233,6 @@ class Selection:
         return said.union_all(
             gained, summed(s.method_sense_id, s.result_id, literal(-1))
         ).subquery()
-
-    def word_count(self) -> int:
-        """The words in scope, with a sense or without."""
-        w, x, r, s = words.c, decisions.c, results.c, standing_decisions.c
-        count = select(func.count())
-        if self.word_conditions(w):
-            found = self.words(by_result=True, columns=lambda c: [c.result_id])
-            return self.connection.scalar(count.select_from(found)) or 0
-        total = select(func.sum(r.word_count)).where(self.has_result(r.id)).scalar_subquery()
-        places = select(x.result_id, x.start_char).where(self.has_result(x.result_id)).distinct()
-        lost = count.where(tuple_(w.result_id, w.start_char).in_(places))
-        gained = count.where(self.has_result(s.result_id), s.reason.is_distinct_from(COVERED))
-        change = 0 if self.scope.uncorrected else gained.scalar_subquery() - lost.scalar_subquery()
-        return self.connection.scalar(select(total + change)) or 0
 
     def word_conditions(self, c: Any) -> list[ColumnElement[bool]]:
         """What the scope asks of single words, beyond their being in its results."""

@@ -4,11 +4,22 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, case, cast, false, func, or_, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    case,
+    cast,
+    false,
+    func,
+    or_,
+    select,
+    tuple_,
+)
 
-from wsddb.db.decisions import NAME, NONE
+from wsddb.db.decisions import COVERED, NAME, NONE
 from wsddb.db.dialects import STREAMED, Query, among
-from wsddb.db.schema import examples, senses
+from wsddb.db.schema import decisions, examples, results, senses, standing_decisions, words
 from wsddb.db.scope import Selection, value_at
 
 # What is counted: a sense's id or, for a use without a sense, a name such as "ahab.name".
@@ -183,6 +194,21 @@ def lemma_totals(selection: Selection, lemmas: Iterable[str], pos: str | None) -
         query = select(found.c.lemma, func.count()).group_by(found.c.lemma)
         totals.update(dict(connection.execute(query).all()))
     return totals
+
+
+def word_count(selection: Selection) -> int:
+    """The words in scope, with a sense or without."""
+    w, x, r, s = words.c, decisions.c, results.c, standing_decisions.c
+    count = select(func.count())
+    if selection.word_conditions(w):
+        found = selection.words(by_result=True, columns=lambda c: [c.result_id])
+        return selection.connection.scalar(count.select_from(found)) or 0
+    total = select(func.sum(r.word_count)).where(selection.has_result(r.id)).scalar_subquery()
+    places = select(x.result_id, x.start_char).where(selection.has_result(x.result_id)).distinct()
+    lost = count.where(tuple_(w.result_id, w.start_char).in_(places))
+    gained = count.where(selection.has_result(s.result_id), s.reason.is_distinct_from(COVERED))
+    change = 0 if selection.scope.uncorrected else gained.scalar_subquery() - lost.scalar_subquery()
+    return selection.connection.scalar(select(total + change)) or 0
 
 
 def stored_lemmas(selection: Selection, patterns: Iterable[str]) -> frozenset[str]:

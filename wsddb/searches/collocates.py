@@ -44,7 +44,7 @@ def collocates(
         for node, each in windows.items()
     }
     everywhere = _frequencies(selection, {e for own in frequent.values() for e in own}, company)
-    total = selection.word_count()
+    total = searches.word_count(selection)
     best = {
         node: sorted(
             own, key=lambda e: (-statistics.log_dice(own[e], sizes[node], everywhere[e]), e)
