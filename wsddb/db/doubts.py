@@ -2,12 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import func, literal, select
+from sqlalchemy import Select, bindparam, func, literal, select
 
 from wsddb.db.dialects import among
 from wsddb.db.schema import sense_counts, senses, standing_decisions
-from wsddb.db.scope import Selection
+from wsddb.db.scope import Narrowing, Selection
 from wsddb.db.words import WordRow
+
+_SAMPLED = 100  # words for each one wanted
 
 
 class Tally(NamedTuple):
@@ -20,8 +22,21 @@ class Tally(NamedTuple):
 
 def least_confident(selection: Selection, limit: int) -> list[WordRow]:
     """The words with a sense that no person or rule has decided."""
-    w = selection.words(lambda c: [(c.sense_id + 0).is_not(None)], by_result=True).c
-    query = select(*w).where(w.decided_by.in_(["method", "learned"]))
+
+    def undecided(*more: Narrowing) -> Select[Any]:
+        w = selection.words(
+            lambda c: [*(each for f in more for each in f(c)), (c.sense_id + 0).is_not(None)],
+            by_result=True,
+        ).c
+        return select(*w).where(w.decided_by.in_(["method", "learned"]))
+
+    # Any few words set a bound, and comparing with it costs far less than sorting every word.
+    some = undecided().limit(_SAMPLED * limit).subquery().c.confidence
+    bound = selection.connection.scalar(
+        select(some).where(some.is_not(None)).order_by(some).offset(limit).limit(1)
+    )
+    query = undecided() if bound is None else undecided(lambda c: [c.confidence <= bound])
+    w = query.selected_columns
     query = query.order_by(w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
     return list(map(WordRow._make, selection.connection.execute(query.limit(limit))))
 
@@ -58,11 +73,12 @@ def tallies(selection: Selection) -> list[Tally]:
     )
 
 
-def some_rankings(selection: Selection, sense: int, limit: int) -> list[Any]:
+def some_rankings(selection: Selection, wanted: list[int], limit: int) -> dict[int, list[Any]]:
+    """By sense: the stored scores of up to `limit` of its uses."""
+    sense = bindparam("sense")
     w = selection.words(lambda c: [c.sense_id == sense, c.confidence.is_not(None)]).c
-    return list(
-        selection.connection.scalars(select(w.ranking).where(w.decided_by == "method").limit(limit))
-    )
+    query = select(w.ranking).where(w.decided_by == "method").limit(limit)
+    return {each: list(selection.connection.scalars(query, {"sense": each})) for each in wanted}
 
 
 def general_counts(

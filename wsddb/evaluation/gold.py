@@ -55,7 +55,7 @@ def _read_keys(data: str, key: str | os.PathLike[str] | None) -> dict[str, list[
     try:
         lines = filter(None, map(str.split, read_text(path).splitlines()))
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {error}", error.advice) from None
     keys: dict[str, list[str]] = {}
     for instance, *listed in lines:
         keys.setdefault(instance, []).extend(map(str.lower, listed))

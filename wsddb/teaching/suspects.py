@@ -1,6 +1,7 @@
 """The words that probably hold the most errors."""
 
 from collections import defaultdict
+from heapq import nsmallest
 from math import log10
 from statistics import fmean
 
@@ -29,7 +30,7 @@ def suspects(selection: Selection, limit: int) -> list[Suspect]:
             ].append(each)
     sizes = {word: sum(each.occurrences for each in found) for word, found in by_word.items()}
     total = sum(size for (*_, reason), size in sizes.items() if not reason)
-    common = sorted(sizes, key=lambda word: (-sizes[word], word[:2]))[: 10 * limit + 500]
+    common = nsmallest(10 * limit + 500, sizes, key=lambda word: (-sizes[word], word[:2]))
     general, general_total = doubts.general_counts(selection, [word[0] for word in common])
 
     def suspect(word: tuple[str, str, str | None], poor_fit: float) -> Suspect:
@@ -64,20 +65,19 @@ def suspects(selection: Selection, limit: int) -> list[Suspect]:
     usual = {
         word: max(by_word[word], key=lambda each: each.occurrences).label for word in likeliest
     }
-    facts = senses.facts_by_id(
-        selection.connection, (id for id in usual.values() if isinstance(id, int))
-    )
+    ids = [id for id in usual.values() if isinstance(id, int)]
+    facts = senses.facts_by_id(selection.connection, ids)
+    rankings = doubts.some_rankings(selection, ids, _RANKINGS_READ)
     listed = []
     for word in likeliest:
         if isinstance(id := usual[word], str):
             listed.append(suspect(word, 0))
         else:
-            found = suspect(word, _poor_fit(selection, id))
+            found = suspect(word, _poor_fit(rankings[id]))
             listed.append(found._replace(sense=facts[id].name, gloss=facts[id].gloss))
     return sorted(listed, key=rank)[:limit]
 
 
-def _poor_fit(selection: Selection, sense: int) -> float:
+def _poor_fit(rankings: list[str]) -> float:
     """What `compact` leaves for a name, no sense, or an unlisted one. Others leave none."""
-    rankings = doubts.some_rankings(selection, sense, _RANKINGS_READ)
     return fmean([max(1 - sum(orjson.loads(each).values()), 0) for each in rankings] or [0])
