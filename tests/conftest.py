@@ -1,6 +1,7 @@
 import io
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -19,6 +20,11 @@ from wsddb.load.sources import get_corpora
 
 KINDS = ["sqlite", "postgresql"]
 on_sqlite = pytest.mark.parametrize("kind", ["sqlite"])  # where the SQL is not the point
+
+
+def pytest_configure():
+    """A shell starts a background job with Ctrl-C ignored, and the commands would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

@@ -42,8 +42,8 @@ def test_a_stored_run_scores_as_its_method_does(db, url, gold):
 
 
 def test_confidences_are_judged(db, gold):
-    evaluation = db.evaluate(gold)
-    banks = [word for word in db.words(db.run(gold)) if word.lemma == "bank"]
+    evaluation = db.evaluate(gold, "ranker")
+    banks = [word for word in db.words(db.run(gold, "ranker")) if word.lemma == "bank"]
     assert [word.synset for word in banks] == ["depository.n.01", "bank.n.01"]
     gaps = [banks[0].confidence - 1, banks[1].confidence]
     one_bin = len({min(int(word.confidence * 10), 9) for word in banks}) == 1

@@ -82,4 +82,4 @@ def test_tokens_are_in_order_and_inside_the_text(text):
 
 def test_skipped_spans_are_blank_and_offsets_hold():
     document = Document("a", "head\r\nA dog [1] ran", skipped=[(12, 15), (0, 5), (2, 6)])
-    assert [part.text for part in parts(document)] == ["    \r\nA dog     ran"]
+    assert [part.text for part in parts(document, 1000)] == ["    \r\nA dog     ran"]

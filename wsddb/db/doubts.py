@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, func, literal, select
+from sqlalchemy import Integer, Select, bindparam, func, literal, select
 
 from wsddb.db.dialects import among
 from wsddb.db.schema import sense_counts, senses, standing_decisions
@@ -75,7 +75,7 @@ def tallies(selection: Selection) -> list[Tally]:
 
 def some_rankings(selection: Selection, wanted: list[int], limit: int) -> dict[int, list[Any]]:
     """By sense: the stored scores of up to `limit` of its uses."""
-    sense = bindparam("sense")
+    sense = bindparam("sense", type_=Integer)
     w = selection.words(lambda c: [c.sense_id == sense, c.confidence.is_not(None)]).c
     query = select(w.ranking).where(w.decided_by == "method").limit(limit)
     return {each: list(selection.connection.scalars(query, {"sense": each})) for each in wanted}
