@@ -64,7 +64,6 @@ def write_inputs(data, folder):
     novel = books["melville-moby_dick.txt"]
     write("sentence.txt", SENTENCE)
     write("novel.txt", novel)
-    write("other-novel.txt", books["edgeworth-parents.txt"])
     write("tome.txt", "\n\n".join(books.values()))
     write(
         "books.csv", "file,author\n" + "".join(f"{name},{name.split('-')[0]}\n" for name in books)

@@ -34,16 +34,22 @@ def labelled_lines(data):
 
 
 def accuracy(db, lines, synsets, left_out):
-    """By synset, so that the phrase "product line" is right too."""
-    query = """SELECT document, start_char, end_char, synset FROM best_senses
+    """Where the word was read alone; and everywhere, by synset, so that "product line" is right."""
+    query = """SELECT document, lemma, start_char, end_char, synset FROM best_senses
                WHERE lemma LIKE '%line%'"""
-    right = {
-        int(name)
-        for name, start, end, synset in db.sql(query)
+    found = [
+        (lemma, synset == synsets[sense])
+        for name, lemma, start, end, synset in db.sql(query)
         for _, at, sense in [lines[int(name)]]
-        if start <= at < end and synset == synsets[sense]
-    }
-    return 100 * len(right - left_out) / (len(lines) - len(left_out))
+        if start <= at < end and int(name) not in left_out
+    ]
+    alone = fmean(right for lemma, right in found if lemma == "line")
+    return alone, sum(right for _, right in found) / (len(lines) - len(left_out))
+
+
+def cell(results):
+    alone, everywhere = (100 * fmean(each) for each in zip(*results, strict=True))
+    return f"{alone:.1f} ({everywhere:.1f})"
 
 
 def taught(template, lines, synsets, choose):
@@ -71,11 +77,11 @@ def main(loaded, data):
         with wsddb.open(template) as db:
             db.run(wsddb.Document(str(n), text) for n, (text, *_) in enumerate(lines))
             synsets = {sense: next(iter(db.lookup(sense))).synset for *_, sense in lines}
-            before = accuracy(db, lines, synsets, set())
+            before = cell([accuracy(db, lines, synsets, set())])
         counts = (10, 20, 50)
         header("Lines judged", "0", *map(str, counts))
         means = (
-            fmean(
+            cell(
                 taught(template, lines, synsets, at_random(lines, n, seed))
                 for seed in range(SAMPLES)
             )
@@ -86,7 +92,7 @@ def main(loaded, data):
         row(
             "Chosen by `review`",
             before,
-            *(taught(template, lines, synsets, each) for each in chosen),
+            *(cell([taught(template, lines, synsets, each)]) for each in chosen),
         )
 
         every = labelled_lines(Path(data))

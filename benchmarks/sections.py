@@ -36,8 +36,7 @@ def speed(bench):
     for name, methods in {
         "sentence.txt": ["compact", "ranker"],
         "novel.txt": ["compact", "ranker", "lesk", "graph", "first"],
-        "other-novel.txt": ["ranker"],
-        "short.jsonl": ["compact", "ranker", "lesk", "graph"],
+        "short.jsonl": ["compact", "ranker"],
         "tome.txt": ["ranker"],
     }.items():
         peer = bench.script("peer_nltk.py", name).cpu

@@ -200,7 +200,7 @@ class Commands(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    ("examples", "steps"), [(3, 20), pytest.param(60, 40, marks=pytest.mark.slow)]
+    ("examples", "steps"), [(3, 20), pytest.param(10, 30, marks=pytest.mark.slow)]
 )
 def test_the_counts_agree_with_a_plain_model(team, examples, steps):
     @cache

@@ -19,7 +19,8 @@ _WEIGHT_LEVELS = 63
 _PIECE_LEVELS = 31  # which lose nothing, and compress to a smaller wheel
 _STEP = 0.335  # standard deviations; the best for sixteen even steps on normal values
 _IN_COMMON = 0.6  # the cosine of a use with its word's mean
-_RARE_SENSES = 0.0  # other text uses SemCor's common senses less than SemCor does
+# Other text uses SemCor's common senses less than SemCor does. Chosen with the temperature.
+_RARE_SENSES = 0.25
 _FUSED = "com.microsoft"
 
 
@@ -102,6 +103,14 @@ def _encoder(student: Student, temperature: float) -> onnx.ModelProto:
     )
 
 
+def _commonness(lexicon: Lexicon) -> Array:
+    """By sense, against its entry's mean, so that no entry as a whole gains or loses."""
+    entry, uses = lexicon.entry_of_sense, lexicon.tag_count + 1.0
+    mean = np.bincount(entry, uses * np.log(uses))[entry] / np.bincount(entry, uses)[entry]
+    commonness: Array = np.log(uses) - mean
+    return commonness
+
+
 @torch.no_grad()
 def export(
     student: Student, pieces: list[str], lexicon: Lexicon, temperature: float, folder: Path
@@ -120,7 +129,7 @@ def export(
     usual = np.add.reduceat(typical, np.flatnonzero(changes(lexicon.entry_of_sense)))
     usual = unit_rows(usual)[run_numbers(changes(lexicon.entry_of_sense))]
     bias += SHARPNESS * _IN_COMMON * np.vecdot(rows - LEVELS[level] * scale[:, None], usual)
-    bias -= _RARE_SENSES * np.log1p(lexicon.tag_count)
+    bias -= _RARE_SENSES * _commonness(lexicon)
     np.save(folder / "table.npy", level[:, ::2] * 16 + level[:, 1::2])
     np.savez(
         folder / "senses.npz",

@@ -17,7 +17,7 @@ from wsddb.methods.compact.pieces import Vocabulary
 from wsddb.progress import Progress
 
 ROUNDS = 90
-_TEMPERATURE = 1.0  # chosen on semeval2007 and held-out SemCor
+_TEMPERATURE = 0.78  # chosen by the log likelihood of semeval2007 and held-out SemCor
 
 
 @dataclass

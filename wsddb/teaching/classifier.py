@@ -16,7 +16,6 @@ from wsddb.arrays import Array, sigmoid, unit_rows
 
 # All chosen on the word "line" of Leacock, Towell and Voorhees, and on frequent words of SemCor.
 _FLOOR = 0.002  # the probability of whatever the method left out
-_SHARPNESS = 1.2  # of the method's log odds
 _SUPPOSED_USES = 3  # as many labels as the method's own shares are worth
 _LIKE_VECTORS, _LIKE_ANSWERS, _LIKE_ANY = 6.0, 2.0, 0.3  # the kernel's parts
 _NEIGHBOURS, _NEIGHBOURS_SAY = 10, 0.35
@@ -32,7 +31,7 @@ class Uses:
     def where(self, chosen: Array) -> "Uses":
         return Uses(self.vectors[chosen], self.said[chosen])
 
-    def odds(self, sharpness: float = _SHARPNESS) -> Array:
+    def odds(self, sharpness: float = 1) -> Array:
         odds: Array = log_softmax(sharpness * np.log(self.said + _FLOOR), 1)
         return odds
 
