@@ -37,13 +37,14 @@ def test_senses_appear_on_hover_and_focus_and_doubt_shows(browser, show):
         "word doubtful",
         "word none",
     ]
+    # The keyboard first: a pointer that rests on the page moves the card when focus scrolls it.
+    words["bank"].send_keys(Keys.TAB)
+    assert select("#card")[0].text.startswith("give.v.01")
     ActionChains(browser).move_to_element(words["bank"]).perform()
     assert select("#card")[0].text.splitlines() == [
         "bank.n.02 (score 2): a firm that keeps money and gives loans",
         "bank.n.01 (score 0): sloping land beside a river",
     ]
-    words["bank"].send_keys(Keys.TAB)
-    assert select("#card")[0].text.startswith("give.v.01")
     assert {"bank.n.02 1", "noun.possession 1"} <= {row.text for row in select("#charts tr")}
 
 
