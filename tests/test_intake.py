@@ -111,3 +111,13 @@ def test_skipped_spans_get_no_rows_and_offsets_hold(db):
         ("dog", "dog"),
     ]
     assert list(db.sql("SELECT text FROM sentences")) == [("We saw a dog.",)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_a_members_name_is_read_though_its_encoding_is_not_marked(encoding):
+    name = "café.txt".encode(encoding)
+    plain = "x" * (len(name) - 4) + ".txt"
+    found, _, _ = take(
+        write("a.zip", samples.zipped({plain: "A dog"}).replace(plain.encode(), name))
+    )
+    assert list(found) == ["a.zip#café.txt"]

@@ -288,6 +288,27 @@ def test_epub(navigation):
     assert (words(document), document.metadata) == ("A dog ran A cat", PROPERTIES)
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('A dog<a href="#n" class="footnote-ref">1</a> ran', "A dog ran"),
+        ('A dog<sup><a href="notes.xhtml#n">a</a></sup> ran', "A dog ran"),
+        ('A dog<a href="#n"><sup>1</sup></a> ran<a role="doc-backlink">↩</a>', "A dog ran"),
+        ("<sup>12</sup>A dog<sup>3,4</sup> ran 2<sup>nd</sup>", "12 A dog 3,4 ran 2nd"),
+    ],
+)
+def test_the_mark_of_a_note_is_no_part_of_a_word(markup, text):
+    assert read("a.html", markup).text == text
+    assert read("a.epub", samples.epub({"a.xhtml": markup})).text == text
+
+
+def test_a_raised_number_in_word_is_no_part_of_a_word():
+    raised = '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr>'
+    runs = [("", "Dog"), (raised, "1"), ("", " B"), ("", "2"), (raised, "nd")]
+    body = "".join(f"<w:r>{style}<w:t>{text}</w:t></w:r>" for style, text in runs)
+    assert read("a.docx", samples.docx(f"<w:p>{body}</w:p>")).text == "Dog 1 B2nd"
+
+
 def test_pdf():
     bodies = [["We saw that the govern-"], ["ment had a dog."], ["Chapter 2", "We saw a cat."]]
     pages = [["The Mill Report", *body, f"Page {n} of 3"] for n, body in enumerate(bodies, 1)]
@@ -420,6 +441,8 @@ DRM = '<encryption><CipherReference URI="b/a.xhtml"/></encryption>'
         ("a.xlsx", LOCKED, "encrypted"),
         ("a.epub", samples.epub({"a.xhtml": "x"}, encryption=DRM), "DRM"),
         ("a.docx", samples.docx("")[:-30], "not a whole Word document"),
+        ("a.docx", samples.docx("<w:p>"), r"Word document \(word/document.xml is not well-formed"),
+        ("a.epub", samples.zipped({"META-INF/container.xml": ""}), "not a whole EPUB book"),
         ("a.epub", samples.zipped({"a": "x"}), "lacks META-INF/container.xml"),
         ("a.xlsx", "text\ndog", "not a whole workbook"),
         ("a.xlsx", samples.xlsx(a={"A1": "text", "XFD1000000": "x"}), "stray cell"),

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from wsddb.errors import InputError
 from wsddb.formats import registry
 from wsddb.formats.source import Source
+from wsddb.formats.trees import Element, parse_xml
 
 # What zipfile raises for one kind of damage or another.
 _DAMAGE = (
@@ -18,13 +19,21 @@ _DAMAGE = (
 _ENCRYPTED = "it is encrypted. Save a copy without a password."
 
 
+def _opened(data: bytes) -> zipfile.ZipFile:
+    """The zip programs of macOS and Linux write names in UTF-8 without marking them so."""
+    try:
+        return zipfile.ZipFile(io.BytesIO(data), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(io.BytesIO(data))
+
+
 class Archive:
     def __init__(self, source: Source, kind: str) -> None:
         self._allowance, self._kind = source.allowance, kind
         if self.is_locked(source.data):
             raise InputError(_ENCRYPTED)
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(source.data))
+            self._zip = _opened(source.data)
         except _DAMAGE as error:
             raise self._damaged(error) from None
         self._members = {
@@ -53,6 +62,13 @@ class Archive:
                 return file.read(member.file_size + 1)  # the stated size may be false
         except _DAMAGE as error:
             raise self._damaged(error) from None
+
+    def xml(self, name: str) -> Element:
+        content = self.read(name)
+        try:
+            return parse_xml(content)
+        except InputError:  # whose advice is for a file that the user can edit
+            raise self._damaged(f"{name} is not well-formed XML") from None
 
     def documents(self) -> tuple[list[str], list[str]]:
         """The members to read, as if it were a folder, and the others."""

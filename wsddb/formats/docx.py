@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from wsddb.documents import Document
 from wsddb.formats.archives import Archive
-from wsddb.formats.prose import PARAGRAPH, SPACE, Prose
+from wsddb.formats.prose import PARAGRAPH, SPACE, Prose, is_mark
 from wsddb.formats.source import Source
-from wsddb.formats.trees import Element, attribute, dublin_core, name_of, parse_xml
+from wsddb.formats.trees import Element, attribute, dublin_core, name_of
 
 # Text that is deleted or moved away, formulas, and a drawing's second copy for older programs.
 _UNREAD = frozenset({"del", "movefrom", "fallback", "omath", "ppr", "rpr"})
@@ -24,14 +24,14 @@ def read(source: Source) -> list[Document]:
     archive = Archive(source, "Word document")
 
     def part(name: str) -> list[Element]:
-        return [parse_xml(archive.read(name))] if name in archive.names else []
+        return [archive.xml(name)] if name in archive.names else []
 
     links = {
         link.get("Type", "").rpartition("/")[2]: link.get("Target", "").lstrip("/")
         for root in part("_rels/.rels")
         for link in root
     }
-    body = parse_xml(archive.read(links.get("officeDocument", "word/document.xml")))
+    body = archive.xml(links.get("officeDocument", "word/document.xml"))
     styles = {
         attribute(style, "styleid"): style
         for root in part("word/styles.xml")
@@ -84,7 +84,8 @@ def _write_runs(prose: Prose, element: Element) -> None:
     for child in element:
         name = name_of(child)
         if name == "t":
-            prose.write(child.text)
+            apart = is_mark(child.text or "") and _is_raised(element)
+            prose.write(f" {child.text} " if apart else child.text)
         elif name in {"br", "cr"}:
             prose.line_break()
         elif name in {"tab", "ptab"}:
@@ -93,6 +94,10 @@ def _write_runs(prose: Prose, element: Element) -> None:
             prose.write("-")
         elif name not in _UNREAD and name != "p" and not _is_hidden(child):
             _write_runs(prose, child)
+
+
+def _is_raised(run: Element) -> bool:
+    return _value(run, "{*}rPr/{*}vertAlign") == "superscript"
 
 
 def _is_hidden(run: Element) -> bool:

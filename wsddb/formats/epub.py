@@ -20,9 +20,9 @@ _APPARATUS = ", ".join(["nav, .toc, #toc", *(f"[epub\\:type~={each}]" for each i
 
 def read(source: Source) -> list[Document]:
     archive = Archive(source, "EPUB book")
-    rootfile = parse_xml(archive.read("META-INF/container.xml")).find(".//{*}rootfile")
+    rootfile = archive.xml("META-INF/container.xml").find(".//{*}rootfile")
     opf = "content.opf" if rootfile is None else rootfile.get("full-path", "")
-    package = parse_xml(archive.read(opf))
+    package = archive.xml(opf)
     items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
     left_out = {
         _resolve(opf, each.get("href"))
@@ -64,7 +64,7 @@ def _locked(archive: Archive) -> set[str]:
     """Books that are free to read may still list their fonts here."""
     if "META-INF/encryption.xml" not in archive.names:
         return set()
-    root = parse_xml(archive.read("META-INF/encryption.xml"))
+    root = archive.xml("META-INF/encryption.xml")
     return {_resolve("", each.get("URI")) for each in root.iter("{*}CipherReference")}
 
 

@@ -5,11 +5,13 @@ from collections.abc import Collection
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from wsddb.formats.prose import PARAGRAPH, Prose
+from wsddb.formats.prose import PARAGRAPH, Prose, is_mark
 
 _UNREAD = """head, script, style, template, noscript, svg, math, iframe, select, [hidden],
     pre > code, [style*="display:none"], [style*="display: none"], .pagenum, .headerlink,
-    [role=doc-pagebreak], [role=doc-noteref], [epub\\:type~=pagebreak], [epub\\:type~=noteref]"""
+    [role=doc-pagebreak], [role=doc-noteref], [epub\\:type~=pagebreak], [epub\\:type~=noteref],
+    [role=doc-backlink], .footnote-ref, .footnote-back,
+    sup > a[href*="#"], a[href*="#"] > sup"""
 _BLOCKS = frozenset(
     """address article aside blockquote body button caption center dd details div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section
@@ -57,7 +59,11 @@ def write_html(
             if tag in _BLOCKS:
                 prose.gap(PARAGRAPH)
                 pending.append((node, False, prose.mark()))
-            if node.mem_id not in unread:
+            if node.mem_id in unread:
+                continue
+            if tag == "sup" and is_mark(node.text()) and not node.css_first("a"):
+                prose.write(f" {node.text()} ")
+            else:
                 children = reversed(list(node.iter(include_text=True)))
                 pending += ((child, preformatted or tag == "pre", None) for child in children)
     return anchors

@@ -11,6 +11,12 @@ SPACE, LINE, PARAGRAPH = " ", "\n", "\n\n"
 
 _STRENGTH = ["", SPACE, LINE, PARAGRAPH]
 _BLANKS = re.compile(r"[ \t\n\r\f]+")
+_NUMBERS = re.compile(r"[\d,–\s]*\d\s*")
+
+
+def is_mark(superscript: str) -> bool:
+    """Whether it numbers a note or a verse, and so is no part of the word that it touches."""
+    return bool(_NUMBERS.fullmatch(superscript))
 
 
 class Prose:
