@@ -182,6 +182,22 @@ def db(url, notes):
         yield opened
 
 
+@pytest.fixture(scope="module", params=KINDS)
+def shared_url(request, tiny_sqlite, tmp_path_factory):
+    """A tiny database that the test file's own `stock` function has filled."""
+    path = shutil.copy(tiny_sqlite, tmp_path_factory.mktemp("shared"))
+    with wsddb.open(path) as db:
+        request.module.stock(db)
+    return path if request.param == "sqlite" else copied(path, request.getfixturevalue("server"))
+
+
+@pytest.fixture(scope="module")
+def shared(shared_url):
+    """For tests that store nothing."""
+    with wsddb.open(shared_url) as db:
+        yield db
+
+
 class Team:
     """`team("ana")` is the database as she has it. On SQLite, it is hers until the next call."""
 

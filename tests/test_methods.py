@@ -199,18 +199,18 @@ def test_ranker_follows_context_and_gives_probabilities(db):
 
 
 @pytest.mark.parametrize(
-    "make",
+    ("method", "parameters", "cause"),
     [
-        lambda: Graph(depth=0),
-        lambda: Graph(depth=7),
-        lambda: Graph(relations=["cousin"]),
-        lambda: Graph(segment=1),
-        lambda: Lesk(window=4),
+        (Graph, {"depth": 0}, "depth must be from 1 to 6, not 0"),
+        (Graph, {"depth": 7}, "depth must be from 1 to 6, not 7"),
+        (Graph, {"relations": ["cousin"]}, "cousin"),
+        (Graph, {"segment": 1}, "segment must be from 2"),
+        (Lesk, {"window": 4}, "window must be odd"),
     ],
 )
-def test_bad_parameters_are_refused(make):
-    with pytest.raises(wsddb.InputError):
-        make()
+def test_bad_parameters_are_refused(method, parameters, cause):
+    with pytest.raises(wsddb.InputError, match=cause):
+        method(**parameters)
 
 
 def test_explanations_give_each_methods_evidence(db):

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 import tiny
-from conftest import KINDS, command, rows, run_texts
-from sharing import shared_database
+from conftest import command, rows, run_texts
 
 import wsddb
 from wsddb import Document, Scope
@@ -22,18 +21,6 @@ def stock(db):
     db.run(documents, "first", corpus="shelf")
     db.adopt(db.run(documents, "lesk", corpus="shelf"))
     return db
-
-
-@pytest.fixture(scope="module", params=KINDS)
-def shared_url(request, tiny_sqlite, tmp_path_factory):
-    return shared_database(request, tiny_sqlite, tmp_path_factory, stock)
-
-
-@pytest.fixture(scope="module")
-def shared(shared_url):
-    """For tests that store nothing."""
-    with wsddb.open(shared_url) as db:
-        yield db
 
 
 def test_senses_are_counted_in_the_adopted_run(shared):

@@ -8,10 +8,8 @@ from collections import Counter
 from math import log, log2
 
 import pytest
-from conftest import KINDS, command, run_texts
-from sharing import shared_database
+from conftest import command, run_texts
 
-import wsddb
 from wsddb import Document, InputError, Scope, Section
 from wsddb.counting import token_starts
 from wsddb.filters import number_in
@@ -50,18 +48,6 @@ def stock(db):
     ]
     db.run(letters, "first", corpus="shelf")
     db.run(sectioned("play", PLAY), "first", corpus="stage")
-
-
-@pytest.fixture(scope="module", params=KINDS)
-def shared_url(request, tiny_sqlite, tmp_path_factory):
-    return shared_database(request, tiny_sqlite, tmp_path_factory, stock)
-
-
-@pytest.fixture(scope="module")
-def shared(shared_url):
-    """For tests that store nothing."""
-    with wsddb.open(shared_url) as db:
-        yield db
 
 
 def totals(db, word, scope, **options):
