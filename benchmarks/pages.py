@@ -139,11 +139,14 @@ def main():
     )
     parser.add_argument("file", type=lambda given: Path(given).absolute())
     parser.add_argument("--nltk-data", type=Path, help="all of NLTK's data; fetched by default")
+    parser.add_argument("--method", default="compact", help="to build with; compact by default")
     parser.add_argument("--postgresql", action="store_true", help="in a throwaway server")
     parser.add_argument("--alone", action="store_true", help="leave out the ten people")
     options = parser.parse_args()
     if not options.file.exists():
-        analyse(options.file, (options.nltk_data or inputs.nltk_data(None)).resolve())
+        analyse(
+            options.file, (options.nltk_data or inputs.nltk_data(None)).resolve(), options.method
+        )
     with ExitStack() as stack:
         server = None
         if options.postgresql:

@@ -72,14 +72,14 @@ collocates("be", limit=15)
 """.strip().splitlines()
 
 
-def analyse(path, data):
+def analyse(path, data, method="ranker"):
     """NLTK's inaugural and gutenberg corpora, and the first 40 words of some Reuters stories."""
     os.chdir(data / "corpora")
     with wsddb.open(path) as db:
         db.load(str(data))
         for name, pattern in ("inaugural", "{year}-{president}"), ("gutenberg", "{author}-{title}"):
             reading = wsddb.Reading(name_pattern=f"{pattern}.txt")
-            db.run(sorted(Path(name).glob("*.txt")), "ranker", corpus=name, reading=reading)
+            db.run(sorted(Path(name).glob("*.txt")), method, corpus=name, reading=reading)
         stories = (
             wsddb.Document(
                 f"story-{n}",
@@ -88,7 +88,7 @@ def analyse(path, data):
             )
             for n, file in enumerate(sorted(Path("reuters").glob("t*/*"))[:STORIES])
         )
-        db.run(stories, "ranker", corpus="news")
+        db.run(stories, method, corpus="news")
 
 
 def correct(db):
