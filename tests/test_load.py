@@ -138,7 +138,7 @@ def test_conda_stands_in_for_a_blocked_server(
     bare_machine, mirror, monkeypatch, tiny_source, notes
 ):
     monkeypatch.setattr("nltk.downloader.Downloader.DEFAULT_URL", f"{mirror}/blocked.xml")
-    with pytest.raises(wsddb.DataError, match=r"downloader failed.*No conda client.*--source"):
+    with pytest.raises(wsddb.DataError, match=r"downloader failed.*No conda client.*its folder"):
         wsddb.open("a.db").load()
     fake_conda("echo no network >&2; exit 1")
     with pytest.raises(wsddb.DataError, match=r"micromamba failed \(no network\)"):

@@ -51,7 +51,7 @@ def test_newer_models_are_never_downgraded(db, url, tiny_source):
 def test_outdated_models_are_built_again_and_results_are_readable_meanwhile(db, url, tiny_source):
     before, models = list(db.words(run_texts(db, "ranker", a=TEXT))), rows(db, MODELS)
     execute(url, "UPDATE models SET format = 0")
-    with pytest.raises(wsddb.DataError, match="wsddb load"):
+    with pytest.raises(wsddb.DataError, match="load it again"):
         db.disambiguate("dog", "ranker")
     assert list(db.words()) == before
     assert len(list(db.find("bank"))) == 1

@@ -11,6 +11,7 @@ from conftest import KINDS, command, run_texts, write
 from serving import add_corpus, of_class, pages_of
 
 import wsddb
+from wsddb.documents import NamedFile
 from wsddb.formats import decoding
 from wsddb.reports import passages
 
@@ -211,8 +212,7 @@ def test_uploads_that_cannot_work_are_refused_and_leave_nothing(empty, monkeypat
     assert empty.site.jobs.all == {}
     monkeypatch.setattr(decoding, "FILE_BYTES", 5)
     with pytest.raises(wsddb.SkippedFilesError, match=r"^a\.txt: it is over the limit"):
-        given = {"a.txt": write("0", "A long dog.")}
-        empty.db.run_uploads(given, "first", corpus="tales", reading=wsddb.Reading())
+        empty.db.run([NamedFile("a.txt", write("0", "A long dog."))], "first", corpus="tales")
 
 
 def test_a_run_can_be_stopped(empty):

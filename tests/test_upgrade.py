@@ -74,7 +74,7 @@ def upgraded(kind, request, tiny_sqlite, tmp_path_factory):
         url = request.getfixturevalue("server").new_database()
     restore(url, tiny_sqlite)
     with wsddb.open(url) as db:
-        with pytest.raises(wsddb.DatabaseError, match=r"older schema.*wsddb load"):
+        with pytest.raises(wsddb.DatabaseError, match=r"older schema.*must upgrade"):
             list(db.runs())
         assert db.load("/no/such/folder")
     return url

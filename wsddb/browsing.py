@@ -1,6 +1,5 @@
-"""The part of the Python API for a screen, which shows a page at a time and takes uploads."""
+"""The part of the Python API for a screen, which shows a page at a time."""
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -8,11 +7,9 @@ from wsddb.db import browsing, corpora, corrections, dialects, documents, words
 from wsddb.db.scope import Selection
 from wsddb.errors import InputError
 from wsddb.filters import natural_order
-from wsddb.formats.reading import Reading
 from wsddb.questions import EVERYTHING
-from wsddb.records import Rule, Run, Scope
+from wsddb.records import Rule, Scope
 from wsddb.reports.passages import Passage, passage
-from wsddb.settings import Method, method_named
 from wsddb.teacher import Teacher
 
 
@@ -81,21 +78,6 @@ class Browsing(Teacher):
                 found = _facets(browsing.described_by(connection, chosen, most + 1), most)
                 self._facets = {**self._facets, chosen: (mark, found)}
         return {key: list(values) for key, values in found.items()}
-
-    def run_uploads(
-        self,
-        files: Mapping[str, str | os.PathLike[str]],
-        method: str | Method,
-        *,
-        corpus: str,
-        reading: Reading,
-    ) -> Run:
-        """Like `run`, but each file is stored under its key, which also tells its format."""
-        from wsddb.formats.files import checked_name
-        from wsddb.runs.uploads import run_uploads
-
-        method, corpus = method_named(method), checked_name(corpus)
-        return run_uploads(self._models, files, method, corpus, reading, self._progress)
 
 
 def _facets(described: Iterable[tuple[str, list[str]]], most: int) -> dict[str, list[str]]:

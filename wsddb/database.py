@@ -12,7 +12,7 @@ from wsddb.browsing import Browsing
 from wsddb.db import corpora, documents, roles, runs, words
 from wsddb.db.scope import Selection
 from wsddb.db.store import Address, Store
-from wsddb.documents import Document
+from wsddb.documents import Document, NamedFile
 from wsddb.errors import InputError, SkippedFilesError
 from wsddb.formats import objects
 from wsddb.formats.reading import Reading
@@ -116,7 +116,7 @@ class Database(Browsing):
 
     def run(
         self,
-        sources: "Path | Document | Iterable[Path | Document] | DataFrame",
+        sources: "Path | Document | Iterable[Path | NamedFile | Document] | DataFrame",
         method: str | Method | None = None,
         *,
         corpus: str | None = None,
@@ -147,7 +147,7 @@ class Database(Browsing):
             intake.read([given] if single else given, reading, self._progress)
             if not intake.count and not intake.files:
                 raise SkippedFilesError(
-                    intake.problems or ["There is no document to read there."], None
+                    intake.errors or [InputError("There is no document to read there.")], None
                 )
             models = self._prepared()
             if pool is None:
@@ -163,8 +163,8 @@ class Database(Browsing):
                 described=described,
             )
             run = finish_run(models, self.get_run(id), pool, self._progress, copies)
-        if intake.problems:
-            raise SkippedFilesError(intake.problems, run.id)
+        if intake.errors:
+            raise SkippedFilesError(intake.errors, run.id)
         return run
 
     def resume(

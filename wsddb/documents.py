@@ -1,5 +1,6 @@
 """A document as it is read and stored, before any analysis."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -62,3 +63,11 @@ class Document:
     annotation: Annotation | None = None
     sections: Sequence[Section] = ()
     skipped: Sequence[tuple[int, int]] = ()  # spans that are not the author's, and get no rows
+
+
+@dataclass(frozen=True)
+class NamedFile:
+    """A file that is stored under another name than its path, as an upload is."""
+
+    name: str  # which also tells its format
+    path: str | os.PathLike[str]

@@ -1,6 +1,7 @@
 """Every failure that a user can mend. Each message names the cause and the remedy."""
 
 import re
+from collections.abc import Sequence
 
 _PASSWORDS = re.compile(
     r"""(:/+[^\s:/@]*:) .* (?=@)                # in a URL, whatever characters it holds
@@ -23,6 +24,9 @@ class WsddbError(Exception):
         # Messages quote what the user gave, and that may be a URL in the wrong place.
         super().__init__(without_passwords(message))
 
+    def with_advice(self) -> str:
+        return f"{self} {self.advice}".rstrip()
+
 
 class InputError(WsddbError):
     """A file, option or name that cannot be used."""
@@ -42,10 +46,21 @@ def missing_extra(extra: str, purpose: str) -> DataError:
     )
 
 
-class SkippedFilesError(InputError):
+class SeveralError(InputError):
+    """A line for each of several faults, each of which may have its own advice."""
+
+    def __init__(self, errors: Sequence[InputError]) -> None:
+        self._errors = errors
+        self.problems = list(map(str, errors))
+        super().__init__("\n".join(self.problems))
+
+    def with_advice(self) -> str:
+        return "\n".join(each.with_advice() for each in self._errors)
+
+
+class SkippedFilesError(SeveralError):
     """Some files could not be read. The others were stored, as `run`."""
 
-    def __init__(self, problems: list[str], run: int | None) -> None:
-        super().__init__("\n".join(problems))
-        self.problems = list(map(without_passwords, problems))
+    def __init__(self, errors: Sequence[InputError], run: int | None) -> None:
+        super().__init__(errors)
         self.run = run

@@ -16,6 +16,10 @@ class Progress:
     def note(self, message: str) -> None:
         """Something that the user should read. News of a wait comes from another thread."""
 
+    def advise(self, message: str, advice: str) -> None:
+        """A note, and what someone at the command line can do about it."""
+        self.note(f"{message} {advice}")
+
 
 QUIET = Progress()
 
@@ -35,7 +39,7 @@ def waiting(progress: Progress, what: str | Callable[[], str | None]) -> Iterato
         while not ended.wait(_LOOK_SECONDS):
             now = what if isinstance(what, str) else what()
             if now and now == before != said and not ended.is_set():
-                progress.note(f"Waiting for {now}. Ctrl-C stops.")
+                progress.advise(f"Waiting for {now}.", "Ctrl-C stops.")
                 said = now
             before, said = now, now and said
 

@@ -86,7 +86,7 @@ class Questions(Searches):
         with self._store.reading() as connection:
             if not differences.share_a_text(connection, one, other):
                 raise InputError(
-                    f"Runs {one} and {other} have no text in common. See: wsddb list runs"
+                    f"Runs {one} and {other} have no text in common.", "See: wsddb list runs"
                 )
         return self._listing(
             Difference._fields,

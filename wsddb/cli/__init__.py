@@ -74,7 +74,7 @@ def execute(arguments: list[str]) -> int:
         # Windows, also in texts, queries and sense keys.
         app(arguments, "wsddb")
     except WsddbError as error:
-        for line in f"{error} {error.advice}".rstrip().split("\n"):
+        for line in error.with_advice().split("\n"):
             say(f"wsddb: {line}")
         return 1
     except SystemExit as ended:

@@ -66,5 +66,6 @@ def require_usable(stored: dict[str, StoredModel], kinds: Iterable[str]) -> None
         if format < FORMATS[kind]:
             raise DataError(
                 f"This database lacks the {kind} model that this release needs. "
-                "Its owner must run: wsddb load"
+                "Its owner must load it again.",
+                "They can run: wsddb load",
             )

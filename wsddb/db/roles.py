@@ -36,7 +36,7 @@ def set_access(connection: Connection, role: str, access: str) -> None:
     if access not in ACCESS:
         raise InputError(f"'{access}' is no level of access. Choose from: {', '.join(ACCESS)}.")
     if dialects.is_sqlite(connection):
-        raise InputError("SQLite has no roles. To share this database, see: wsddb copy --help")
+        raise InputError("SQLite has no roles.", "To share this database, see: wsddb copy --help")
     if not dialects.owns_database(connection):
         raise InputError("Only the database's owner can give or take access.")
     # Simultaneous grants on a table fail.

@@ -56,8 +56,8 @@ class Store:
             return None
         if "wsddb_version" not in tables:
             raise DatabaseError(
-                f"{self.address} is not a wsddb database: it holds other tables. "
-                "Name a new or empty one with --db."
+                f"{self.address} is not a wsddb database: it holds other tables.",
+                "Name a new or empty one with --db.",
             )
         found = connection.exec_driver_sql("SELECT version_num FROM wsddb_version").scalar()
         if found is not None and found not in schema.REVISIONS:
@@ -114,10 +114,13 @@ class Store:
             return
         revision = self.revision()
         if revision is None:
-            raise DatabaseError(f"{self.address} holds no wsddb data yet. Run: wsddb load")
+            raise DatabaseError(
+                f"{self.address} holds no wsddb data yet, and must be loaded.", "Run: wsddb load"
+            )
         if revision != schema.REVISIONS[-1]:
             raise DatabaseError(
-                f"{self.address} has an older schema. Its owner can upgrade it with: wsddb load"
+                f"{self.address} has an older schema, which its owner must upgrade.",
+                "They can run: wsddb load",
             )
         self._checked = True
 
@@ -136,27 +139,29 @@ class Store:
         try:
             yield
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
-            cause = getattr(error, "orig", error)
-            collided = getattr(cause, "sqlstate", None) in _COLLISIONS
-            raise (_CollisionError if collided else DatabaseError)(self._describe(cause)) from None
+            raise self._translated(getattr(error, "orig", error)) from None
 
-    def _describe(self, error: Exception) -> str:
+    def _translated(self, error: Exception) -> DatabaseError:
         cause = " ".join(str(error).split("\n")[0].split()).rstrip(".")
         code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorname", None)
         remedy = _REMEDIES.get(code or "", "")
         if not code and type(error).__name__ in {"OperationalError", "ConnectionTimeout"}:
             remedy = "Check that the server is running, and the URL's host, user and password."
-        return f"{self.address}: {cause}. {remedy}".strip()
+        kind = _CollisionError if code in _COLLISIONS else DatabaseError
+        return kind(f"{self.address}: {cause}. {remedy}".strip(), _ADVICE.get(code or "", ""))
 
 
 _FREE_SPACE = "Free some disk space and try again; what was stored is intact."
 _REMEDIES = {
-    "42501": "Your role may not do that. The database's owner gives access with: wsddb grant",
+    "42501": "Your role may not do that. Ask the database's owner for access.",
     "53100": _FREE_SPACE,
     "SQLITE_FULL": _FREE_SPACE,
     "SQLITE_IOERR_WRITE": _FREE_SPACE,
-    "SQLITE_NOTADB": "Name a wsddb database, or a new file, with --db.",
     "SQLITE_CANTOPEN": "Check that the path names a file in a folder that you may write to.",
     "SQLITE_READONLY": "Make the file, its folder and any -wal and -shm files beside it writable.",
     "SQLITE_BUSY": "Another program holds the write lock; try again when it has finished.",
+}
+_ADVICE = {
+    "42501": "They give it with: wsddb grant",
+    "SQLITE_NOTADB": "Name a wsddb database, or a new file, with --db.",
 }

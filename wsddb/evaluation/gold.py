@@ -51,7 +51,9 @@ def _read_keys(data: str, key: str | os.PathLike[str] | None) -> dict[str, list[
         key or data.removesuffix(".gz").removesuffix(".xml").removesuffix(".data") + ".gold.key.txt"
     )
     if not Path(path).is_file():
-        raise InputError(f"{data} has no gold senses, and there is no {path}. Name one with --key.")
+        raise InputError(
+            f"{data} has no gold senses, and there is no {path}.", "Name one with --key."
+        )
     try:
         lines = filter(None, map(str.split, read_text(path).splitlines()))
     except InputError as error:
@@ -105,7 +107,7 @@ def gold_from_corrections(store: Store, corpus: str | None) -> Gold:
         found = documents.documents_by_id(connection, {document for document, _, _ in agreed})
     if not agreed:
         raise InputError(
-            "There are no undisputed corrections to use as gold. See: wsddb correct --help"
+            "There are no undisputed corrections to use as gold.", "See: wsddb correct --help"
         )
     digests = {id: documents.digest(document.text) for id, document in found.items()}
     ids = {(digests[document], start): frozenset([sense]) for document, start, sense in agreed}

@@ -9,17 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 
-from wsddb.documents import Document, file_name
+from wsddb.documents import Document, NamedFile, file_name
 from wsddb.errors import InputError
 from wsddb.formats.decoding import read_bytes
-from wsddb.formats.files import checked, documents_in, find_files
+from wsddb.formats.files import checked, checked_name, documents_in, find_files
 from wsddb.formats.metadata import Describer
 from wsddb.formats.reading import Reading
 from wsddb.formats.registry import suffix_of
 from wsddb.formats.source import Source
 from wsddb.progress import Progress
 
-Given = str | os.PathLike[str] | Document
+Given = str | os.PathLike[str] | NamedFile | Document
 
 _BATCH_CHARACTERS = 4_000_000
 _BATCH_DOCUMENTS = 2000
@@ -50,14 +50,16 @@ class Intake:
 
     @property
     def problems(self) -> list[str]:
-        """The errors as the command line shows them."""
-        return [f"{each} {each.advice}".rstrip() for each in self.errors]
+        return list(map(str, self.errors))
 
     def read(self, sources: Iterable[Given], reading: Reading, progress: Progress) -> None:
         paths = []
+        named: list[tuple[str, str, str]] = []  # as stored, as described, and where it lies
         for given in sources:
             if isinstance(given, Document):
                 self._add(checked(given))
+            elif isinstance(given, NamedFile):
+                named.append((checked_name(given.name), given.name, os.fspath(given.path)))
             else:
                 paths.append(given)
         files, others = find_files(paths)
@@ -67,10 +69,11 @@ class Intake:
         if reading.metadata is not None:
             itself = Path(reading.metadata).resolve()
             files = [file for file in files if Path(file).resolve() != itself]
-        for done, file in enumerate(files):
-            progress.step("Reading files", done, len(files))
-            with self._whole_or_nothing(file_name(file)):
-                source = Source(file_name(file), read_bytes(file), reading)
+        named += ((file_name(file), file, file) for file in files)
+        for done, (name, file, path) in enumerate(named):
+            progress.step("Reading files", done, len(named))
+            with self._whole_or_nothing(name):
+                source = Source(name, read_bytes(path), reading)
                 if suffix_of(file) == ".zip":
                     self._read_archive(source, describer)
                 else:

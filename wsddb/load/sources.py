@@ -34,8 +34,8 @@ def get_corpora(source: str | None, progress: Progress, names: Sequence[str] = N
         found = _find([Path(source).expanduser()], names)
         if missing := [name for name in names if name not in found]:
             raise DataError(
-                f"{source} lacks NLTK's {', '.join(missing)}. Name the folder that holds "
-                "corpora/, or leave out --source to have them fetched."
+                f"{source} lacks NLTK's {', '.join(missing)}. Name the folder that holds corpora/.",
+                "Or leave out --source to have them fetched.",
             )
         return found
 
@@ -88,7 +88,8 @@ def _fetch(names: list[str], source: str, own: Path, progress: Progress) -> None
             return
     raise DataError(
         f"Cannot get {', '.join(names)}. {' '.join(failures)} "
-        "Copy NLTK's data from another machine and name its folder: wsddb load --source FOLDER"
+        "Copy NLTK's data from another machine and name its folder.",
+        "Run: wsddb load --source FOLDER",
     )
 
 

@@ -142,7 +142,8 @@ def key_lines(listed: Iterable[Word]) -> Iterator[str]:
             yield " ".join(answer) + "\n"
     if has_words and not has_instances:
         raise InputError(
-            "The keys format needs instance ids, as *.data.xml has. See the run with: wsddb report"
+            "The keys format needs instance ids, as *.data.xml has.",
+            "See the run with: wsddb report",
         )
 
 
@@ -157,7 +158,7 @@ def conllu_lines(store: Store, scope: Scope) -> Iterator[str]:
                 continue
             if not document.annotation or document.annotation.conllu is None:
                 raise InputError(
-                    f"{document.name} was not read from CoNLL-U. See the run with: wsddb report"
+                    f"{document.name} was not read from CoNLL-U.", "See the run with: wsddb report"
                 )
             additions = {
                 word.start: f"Sense={word.sense_key}|Synset={word.synset}"

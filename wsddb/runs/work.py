@@ -78,17 +78,21 @@ def finish_run(
             run = runs.find_run(connection, run.id)
             remarks = list(_remarks(connection, run))
     except BaseException:
-        progress.note(f"Run {run.id} is unfinished. To finish it, run: wsddb resume {run.id}")
+        progress.advise(f"Run {run.id} is unfinished.", f"To finish it, run: wsddb resume {run.id}")
         raise
-    for remark in remarks:
-        progress.note(remark)
+    for remark, advice in remarks:
+        if advice:
+            progress.advise(remark, advice)
+        else:
+            progress.note(remark)
     return run
 
 
-def _remarks(connection: Connection, run: Run) -> Iterator[str]:
+def _remarks(connection: Connection, run: Run) -> Iterator[tuple[str, str]]:
+    """Each with its advice for the command line, if any."""
     if foreign := runs.foreign_documents(connection, run.id, 3):
         more = f" and {run.not_english - len(foreign):,} more" * (run.not_english > len(foreign))
-        yield f"Warning: not English, so the senses mean little: {', '.join(foreign)}{more}."
+        yield f"Warning: not English, so the senses mean little: {', '.join(foreign)}{more}.", ""
     if run.targets or not run.documents:
         return
     corpus, counted = (
@@ -101,11 +105,11 @@ def _remarks(connection: Connection, run: Run) -> Iterator[str]:
     if counted < run.documents:
         yield (
             f"Run {run.id} is stored, but searches keep the earlier results of "
-            f"{run.documents - counted:,} of its {run.documents:,} documents. {why}. "
-            f"To count it, {corpus.owner} can run: wsddb adopt {run.id}"
+            f"{run.documents - counted:,} of its {run.documents:,} documents. {why}.",
+            f"To count it, {corpus.owner} can run: wsddb adopt {run.id}",
         )
     elif trial:
-        yield f"{why}, but searches use this run, since its documents have no results by that."
+        yield f"{why}, but searches use this run, since its documents have no results by that.", ""
 
 
 def _copy(

@@ -18,7 +18,7 @@ from wsddb.db.corrections import Change
 from wsddb.db.decisions import NAME, NONE
 from wsddb.db.documents import Version
 from wsddb.db.runs import LARGEST_ID
-from wsddb.errors import InputError
+from wsddb.errors import InputError, SeveralError
 from wsddb.formats.decoding import storable
 from wsddb.formats.rows import Row
 from wsddb.formats.sheets import sheet_rows
@@ -60,10 +60,10 @@ def correct_from_sheet(
                 if change := reader.change(cells):
                     changes[line] = change
             except InputError as error:
-                problems.append((line, f"{error} {error.advice}".rstrip()))
-    if problems := sorted([*problems, *_conflicts(changes)]):
-        listed = (f"{where} {line}: {problem}" for line, problem in problems[:_PROBLEMS_SHOWN])
-        raise InputError("\n".join([*listed, "No correction was stored."]))
+                problems.append((line, str(error), error.advice))
+    if problems := sorted([*problems, *_conflicts(changes)])[:_PROBLEMS_SHOWN]:
+        listed = (InputError(f"{where} {line}: {what}", advice) for line, what, advice in problems)
+        raise SeveralError([*listed, InputError("No correction was stored.")])
     distinct = list({change[:3]: change for _, change in sorted(changes.items())}.values())
     with models.store.writing() as connection:
         stored = corrections.add_corrections(
@@ -81,7 +81,7 @@ def correct_from_sheet(
     return stored.new
 
 
-def _conflicts(changes: dict[int, Change]) -> Iterator[tuple[int, str]]:
+def _conflicts(changes: dict[int, Change]) -> Iterator[tuple[int, str, str]]:
     in_order = sorted(changes.items(), key=lambda each: each[1][:3])
     for (line, one), (other_line, other) in pairwise(in_order):
         overlap = one.document_id == other.document_id and other.start_char < one.end_char
@@ -90,6 +90,7 @@ def _conflicts(changes: dict[int, Change]) -> Iterator[tuple[int, str]]:
                 max(line, other_line),
                 f"line {min(line, other_line)} corrects '{one.text}' there in another way. "
                 "Keep one of the two.",
+                "",
             )
 
 
@@ -158,7 +159,7 @@ class _RowReader:
         )
         if not name or start is None or not word:
             raise InputError(
-                f"it needs a document, a start that is a whole number, and a text. {_REMEDY}"
+                "it needs a document, a start that is a whole number, and a text.", _REMEDY
             )
         versions = self._document(name, cells)
         for version in reversed(versions):

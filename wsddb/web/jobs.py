@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from wsddb import database
+from wsddb.documents import NamedFile
 from wsddb.errors import InputError, SkippedFilesError, WsddbError
 from wsddb.formats.reading import Reading
 from wsddb.formats.registry import suffix_of
@@ -83,7 +84,8 @@ class Jobs:
         job = Job(corpus)
         self.all[job.id] = job
         reading = replace(reading, metadata=upload.sheet[1] if upload.sheet else None)
-        task = (self._db, upload.files, corpus, method, reading)
+        files = [NamedFile(*each) for each in upload.files.items()]
+        task = (self._db, files, corpus, method, reading)
         threading.Thread(target=self._follow, args=(job, upload, task), daemon=True).start()
         return job
 
@@ -150,11 +152,14 @@ class _Relay(Progress):
     def note(self, message: str) -> None:
         self.send("note", message)
 
+    def advise(self, message: str, advice: str) -> None:
+        self.note(message)
+
 
 def _work(
     pipe: Any,
     db: str | None,
-    files: dict[str, Path],
+    files: list[NamedFile],
     corpus: str,
     method: str | None,
     reading: Reading,
@@ -165,8 +170,7 @@ def _work(
     relay = _Relay(pipe)
     try:
         with database.open(db, progress=relay) as opened:
-            chosen = method or opened.method_of(corpus)
-            opened.run_uploads(files, chosen, corpus=corpus, reading=reading)
+            opened.run(files, method, corpus=corpus, reading=reading)
         relay.send("stored")
     except SkippedFilesError as error:
         for problem in error.problems:

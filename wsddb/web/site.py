@@ -42,6 +42,12 @@ class Notes(Progress):
         elif message not in visit().notes:
             visit().notes.append(message)
 
+    def advise(self, message: str, advice: str) -> None:
+        if has_request_context():
+            self.note(message)
+        else:
+            self._otherwise.advise(message, advice)
+
 
 class Visit:
     """One request. Each fact is looked up when a view or template first asks for it."""

@@ -98,7 +98,7 @@ def correct() -> Response:
     if len(places) == 1 and not first.sample:
         db().correct(first.document, first.start, sense, corpus=first.corpus, note=note)
     else:
-        if sense not in _PLAIN:  # a sheet's errors come once for each row, and with their advice
+        if sense not in _PLAIN:  # a sheet's errors come once for each row
             db().lookup(sense, Scope(corpus=first.corpus))
         common = {"correction": sense, "note": note, "sheet": db().latest_correction()}
         db().correct_from([each._asdict() | common for each in places])
