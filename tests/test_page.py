@@ -6,6 +6,7 @@ import pytest
 from browsers import TRAP, open_browser
 from conftest import run_texts, write
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
 import wsddb
 
@@ -37,15 +38,32 @@ def test_senses_appear_on_hover_and_focus_and_doubt_shows(browser, show):
         "word doubtful",
         "word none",
     ]
-    # The keyboard first: a pointer that rests on the page moves the card when focus scrolls it.
-    words["bank"].send_keys(Keys.TAB)
-    assert select("#card")[0].text.startswith("give.v.01")
     ActionChains(browser).move_to_element(words["bank"]).perform()
     assert select("#card")[0].text.splitlines() == [
         "bank.n.02 (score 2): a firm that keeps money and gives loans",
         "bank.n.01 (score 0): sloping land beside a river",
     ]
+    words["bank"].send_keys(Keys.TAB)
+    assert select("#card")[0].text.startswith("give.v.01")
     assert {"bank.n.02 1", "noun.possession 1"} <= {row.text for row in select("#charts tr")}
+
+
+@pytest.mark.parametrize("scrolled", [40, -5000])
+def test_text_that_scrolls_under_a_resting_pointer_leaves_the_card_alone(browser, show, scrolled):
+    select = show("first", a="The bank gave a loan.\n" + "A dog saw a cat.\n" * 100)
+    bank = select("main .word")[0]
+    browser.execute_script("arguments[0].scrollIntoView()", bank)
+    ActionChains(browser).move_to_element(bank).perform()
+    bank.send_keys(Keys.TAB)
+    browser.execute_script("scrollBy(0, arguments[0])", scrolled)
+    WebDriverWait(browser, 10).until_not(lambda _: bank in select(".word:hover"))
+    assert select("#card")[0].text.startswith("give.v.01")
+
+
+def test_a_tap_shows_the_card(show):
+    select = show("first", a="The bank gave a loan.")
+    select("main .word")[0].click()
+    assert select("#card")[0].text.startswith("bank.n.01")
 
 
 def test_it_shows_which_words_people_decided(browser, show):

@@ -24,8 +24,10 @@ function cardLines([mark, confidence, reason, ranking], glossary) {
 function showCards(text, glossary) {
   const card = document.body.appendChild(Object.assign(element("aside", ""), { id: "card", role: "tooltip" }));
   const hide = () => (card.hidden = true);
+  let described, pointedAt;
   function show({ target }) {
     if (!target.dataset.note) return hide();
+    described = target;
     target.setAttribute("aria-describedby", "card");
     card.replaceChildren(...cardLines(JSON.parse(target.dataset.note), glossary()));
     card.hidden = false;
@@ -34,8 +36,20 @@ function showCards(text, glossary) {
     card.style.left = Math.max(0, Math.min(box.left, innerWidth - card.offsetWidth - 20)) + "px";
     card.style.top = scrollY + (fitsBelow ? box.bottom + 6 : box.top - card.offsetHeight - 6) + "px";
   }
-  for (const event of ["mouseover", "focusin"]) text.addEventListener(event, show);
-  for (const event of ["mouseleave", "focusout", "click"]) text.addEventListener(event, hide);
+  // Browsers also send mouseover and mouseleave when Tab scrolls the text under a resting pointer,
+  // and that must not take the card from the word that has the focus.
+  text.addEventListener("mousemove", (event) => {
+    if (event.target !== pointedAt) show(event);
+    pointedAt = event.target;
+  });
+  text.addEventListener("mouseleave", () => {
+    pointedAt = null;
+    if (!described?.matches(":focus-visible")) hide();
+  });
+  text.addEventListener("focusin", show);
+  text.addEventListener("focusout", hide);
+  // A link opens more than the card. On any other word, a tap is a touch screen's only hover.
+  text.addEventListener("click", ({ target }) => target.href && hide());
   document.addEventListener("keydown", ({ key }) => key === "Escape" && hide());
   hide();
 }
