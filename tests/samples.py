@@ -1,6 +1,7 @@
 """Builds small files of the formats that are not plain text."""
 
 import io
+import re
 import zipfile
 
 import xlsxwriter
@@ -56,7 +57,7 @@ def epub(pages, nav=None, ncx=None, **others):
 
 
 def pdf(*pages, trailer=""):
-    """Each page is a list of lines."""
+    """Each page is a list of lines, in which what stands in braces is raised."""
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -66,6 +67,8 @@ def pdf(*pages, trailer=""):
     ]
     for lines in pages:
         drawn = "BT /F 10 Tf 14 TL 50 750 Td " + " ".join(f"({line})'" for line in lines) + " ET"
+        drawn = drawn.replace("{", ")' /F 7 Tf 4 Ts (").replace("}", ")Tj /F 10 Tf 0 Ts (")
+        drawn = re.sub(r"(0 Ts \([^)]*\))'", r"\1Tj", drawn)
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
             "/Resources<</Font<</F 3 0 R>>>>>>",

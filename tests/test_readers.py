@@ -319,6 +319,13 @@ def test_pdf():
     assert document.metadata == {"title": "Mills", "author": "Ann Lee"}
 
 
+def test_a_raised_number_in_a_pdf_is_no_part_of_a_word():
+    lines = ["A dog{1,2} had B12.", "It saw a cat.{3}", "So {4}The 2{nd} ran on to", "5 mills."]
+    assert words(read("a.pdf", samples.pdf(lines))) == (
+        "A dog 1,2 had B12. It saw a cat. 3 So 4 The 2nd ran on to 5 mills."
+    )
+
+
 def test_rolling_captions_count_once_and_spoken_repeats_twice():
     cues = [" \nwe<00:00:00.4><c> saw</c><00:00:00.9><c> a</c>", "we saw a\n ", "we saw a\ndog"]
     rolling = "".join(f"\n\n00:0{n}.000 --> 00:0{n + 1}.000 x:y\n{c}" for n, c in enumerate(cues))

@@ -1,12 +1,14 @@
 """A PDF's text layer, without running heads and page numbers."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from contextlib import closing
 from statistics import quantiles
+from typing import NamedTuple
 
 import pypdfium2
-from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
+from pypdfium2 import raw
 
 from wsddb.documents import Document
 from wsddb.errors import InputError
@@ -20,6 +22,21 @@ _PAGE_NUMBER = re.compile(r"\W*(?:[Pp]age )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) 
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){5} *[\divx]+$")  # dots that lead to a page number
 _ENDED = re.compile(r"[.!?:][\"'”’)]*$")
 _MARGIN = 2  # lines at the top and bottom of a page
+_NUMBER = re.compile(r"(\d+(?:[,–]\d+)*)\s*")
+_WIDE = re.compile("[\U00010000-\U0010ffff]")
+
+
+class _Box(NamedTuple):
+    """The height of a character's font, at its place on the page."""
+
+    bottom: float
+    top: float
+
+    def is_raised_from(self, other: "_Box") -> bool:
+        """Smaller, and starting in the other's height: so on its line, and not the one above."""
+        height = other.top - other.bottom
+        rise = self.bottom - other.bottom
+        return self.top - self.bottom < 0.95 * height and 0.15 * height < rise < 0.75 * height
 
 
 def read(source: Source) -> list[Document]:
@@ -28,7 +45,7 @@ def read(source: Source) -> list[Document]:
             pages = [_lines(page, source) for page in pdf]
             bookmarks, properties = _bookmarks(pdf), pdf.get_metadata_dict()
     except pypdfium2.PdfiumError as error:
-        if error.err_code in {FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY}:
+        if error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
             raise InputError("it is encrypted. Save a copy without a password.") from None
         raise InputError(f"it is not a whole PDF ({error}). Save or download it again.") from None
     if not any(pages):
@@ -43,11 +60,33 @@ def read(source: Source) -> list[Document]:
 
 def _lines(page: pypdfium2.PdfPage, source: Source) -> list[str]:
     with closing(page):
-        text = page.get_textpage().get_text_range()
+        text = _with_marks_apart(page.get_textpage())
     source.allowance.spend(len(text))
     # PDFium joins a line that ends in a hyphen to the next, with one of these for the hyphen.
     text = re.sub("[\x02\ufffe]", "-\n", text)
     return [line for each in text.splitlines() if (line := " ".join(each.split()))]
+
+
+def _with_marks_apart(page: pypdfium2.PdfTextPage) -> str:
+    """PDFium runs a raised number into its word, and may take the step down for a new line."""
+    text: str = page.get_text_range()
+    # PDFium counts in UTF-16, where these characters take two places.
+    wide = [found.start() for found in _WIDE.finditer(text)]
+
+    def box(at: int) -> _Box | None:
+        index = raw.FPDFText_GetCharIndexFromTextIndex(page, at + bisect_left(wide, at))
+        if index < 0 or not 0 <= at < len(text) or text[at].isspace():
+            return None
+        _, bottom, _, top = page.get_charbox(index, loose=True)
+        return _Box(bottom, top)
+
+    def apart(found: re.Match[str]) -> str:
+        mark, before, after = box(found.start()), box(found.start() - 1), box(found.end())
+        if mark and after and mark.is_raised_from(after):
+            return f" {found[1]} "
+        return f" {found[0]}" if mark and before and mark.is_raised_from(before) else found[0]
+
+    return _NUMBER.sub(apart, text)
 
 
 def _bookmarks(pdf: pypdfium2.PdfDocument) -> Bookmarks:
