@@ -31,9 +31,11 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="Also run the tests marked slow.")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    """An option and not `-m "not slow"`, which any other `-m` would replace."""
-    if not config.getoption("slow"):
+    # One worker begins with the real load. Asked for later, it would keep both waiting.
+    items.sort(key=lambda item: item.get_closest_marker("real") is None)
+    if not config.getoption("slow"):  # not `-m "not slow"`, which any other `-m` would replace
         config.hook.pytest_deselected(items=[each for each in items if is_slow(each)])
         items[:] = [each for each in items if not is_slow(each)]
 
