@@ -3,9 +3,10 @@
 import itertools
 import pickle
 
+import numpy as np
 import pandas
 import pytest
-from conftest import run_texts
+from conftest import counts, on_sqlite, run_texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -29,7 +30,7 @@ def test_many_texts_give_a_list_each_and_missing_ones_give_none(tiny):
     found = list(tiny.disambiguate(texts, "first"))
     assert list(map(lemmas, found)) == [["dog"], [], [], [], [], ["cat"]]
     assert [word.document for words in found for word in words] == ["a", "f"]
-    assert tiny.disambiguate(None) == tiny.disambiguate(float("nan")) == []
+    assert tiny.disambiguate(None) == tiny.disambiguate(np.float32("nan")) == []
     assert list(tiny.disambiguate([])) == []
 
 
@@ -67,6 +68,7 @@ def test_what_is_no_text_gets_a_message(tiny, text):
         ([("We", "PRP"), ("saw", "NN"), ("banks", "VBZ")], ["saw.n.01", "bank.v.01"]),
         ([[("leaves", "n", "leaf")], [("dgo", None, "dog")]], ["leaf.n.01", "dog.n.01"]),
         ([("hot", "ADJ"), ("dog", "VERB")], ["hot.a.01", None]),
+        ([("hot", "s", np.nan), ("cats", pandas.NA)], ["hot.a.01", "cat.n.01"]),
     ],
 )
 def test_given_tokens_lemmas_and_tags_are_respected(tiny, tokens, expected):
@@ -91,6 +93,37 @@ def test_a_frame_is_stored_with_its_other_columns(db):
     assert [word.document for word in db.words(run)] == ["7"]
     with pytest.raises(wsddb.InputError, match=r"no column 'text' \(found: key, body\)"):
         db.run(named, "first")
+
+
+@on_sqlite
+def test_what_a_program_holds_is_stored_without_loss(db):
+    for tokens in (["dog"], ["cat"]):
+        db.run(wsddb.from_tokens(tokens), "first")
+    numbered = wsddb.Reading(text_column=1, id_column=0)
+    db.run(pandas.DataFrame([["a", "river"]]), "first", reading=numbered)
+    db.run(wsddb.Document("b", "loan", {"year": None, "page": 0}), "first")
+    assert counts(db).keys() == {"dog.n.01", "cat.n.01", "river.n.01", "loan.n.01"}
+    described = {each.name: each.metadata for each in db.documents()}
+    assert (described["a"], described["b"]) == ('{"0":"a"}', '{"page":"0"}')
+
+
+@pytest.mark.parametrize(
+    ("sources", "message"),
+    [
+        (pandas.Series(["The dog ran.", None]), "no such file.*to_frame"),
+        ([{"text": "dog"}], "is no path.*DataFrame"),
+        ("my notes.txt", r"no such file or folder\. Check the path\.$"),
+        (wsddb.Document("a", None), "text of 'a' is None"),
+    ],
+)
+def test_what_cannot_be_stored_gets_a_message(tiny, sources, message):
+    with pytest.raises(wsddb.InputError, match=message):
+        tiny.run(sources, "first")
+
+
+def test_a_string_is_not_taken_for_its_letters():
+    with pytest.raises(wsddb.InputError, match="list of tokens"):
+        wsddb.from_tokens("The dog")
 
 
 def test_sql_takes_parameters(db):

@@ -62,6 +62,10 @@ for _name in ATTRIBUTES:
             _kind.set_extension(_name, default=None)
 
 
-@Language.factory(GROUP, default_config={"db": None, "method": DEFAULT_METHOD.name})  # type: ignore[untyped-decorator]
+@Language.factory(  # type: ignore[untyped-decorator]
+    GROUP,
+    default_config={"db": None, "method": DEFAULT_METHOD.name},
+    assigns=["doc.spans", *(f"token._.{name}" for name in ATTRIBUTES)],
+)
 def make_component(nlp: Language, name: str, db: str | None, method: str) -> SenseTagger:
     return SenseTagger(db, method)

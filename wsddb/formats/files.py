@@ -1,6 +1,7 @@
 """Finding the files that a user names, and reading each by its format."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib import import_module
@@ -10,6 +11,7 @@ from wsddb.documents import STDIN, Document, file_name
 from wsddb.errors import InputError
 from wsddb.formats import registry
 from wsddb.formats.decoding import gunzipped, read_bytes, storable
+from wsddb.formats.objects import is_missing
 from wsddb.formats.reading import Reading
 from wsddb.formats.rows import column_name
 from wsddb.formats.source import Source, lines_of
@@ -18,15 +20,16 @@ DOCUMENT_CHARACTERS = 20_000_000
 NAME_BYTES = 1000  # of a document, corpus or metadata key; PostgreSQL's indexes hold 2,700
 
 _SECTION_NAME = 200  # characters
+_SUFFIX = re.compile(r"\.\w+$")
+_FOLDER = re.compile(r"\S*[/\\]")
+_FOR_TEXTS = "In Python, texts go in Documents or a DataFrame, such as series.to_frame('text')."
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list[str]]:
     """The files named or inside the folders named, and what else the folders hold."""
     files: list[str] = []
     passed_over: list[str] = []
-    for path in [os.fspath(each) for each in paths]:
-        if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path("") would exist)
-            raise InputError(f"{storable(path)}: no such file or folder. Check the path.")
+    for path in map(_existing, paths):
         if path == STDIN or not Path(path).is_dir():
             files.append(path)
             continue
@@ -34,6 +37,20 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list
             wanted = Path(file).is_file() and registry.is_document(file)
             (files if wanted else passed_over).append(file)
     return list(dict.fromkeys(files)), passed_over
+
+
+def _existing(given: str | os.PathLike[str]) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{given!r:.60} is no path. {_FOR_TEXTS}")
+    path = os.fspath(given)
+    if path == STDIN or os.path.exists(path):  # noqa: PTH110 (Path("") would exist)
+        return path
+    if " " in path and not _SUFFIX.search(path) and not _FOLDER.match(path):
+        raise InputError(
+            f"{storable(path):.200}: no such file or folder. Check the path. {_FOR_TEXTS}",
+            "At the command line, give a text with --text.",
+        )
+    raise InputError(f"{storable(path)}: no such file or folder. Check the path.")
 
 
 def _walk(folder: str) -> Iterator[str]:
@@ -95,6 +112,8 @@ def _by_line(documents: Iterable[Document], source: Source) -> Iterator[Document
 
 def checked(document: Document) -> Document:
     """The document in a form that both databases can store, if it is within the limits."""
+    if not isinstance(document.text, str):
+        raise InputError(f"the text of '{document.name}' is {document.text!r:.60}, not a string.")
     if len(document.text) > DOCUMENT_CHARACTERS:
         raise InputError(
             f"a document is over the limit of {DOCUMENT_CHARACTERS:,} characters. Split it."
@@ -102,7 +121,7 @@ def checked(document: Document) -> Document:
     metadata = {
         checked_name(column_name(str(key))): storable(str(value).strip())
         for key, value in (document.metadata or {}).items()
-        if str(value).strip()
+        if not is_missing(value) and str(value).strip()
     }
     name, text = checked_name(str(document.name)), storable(document.text)
     sections = tuple(

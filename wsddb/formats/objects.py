@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, time
+from numbers import Real
 from typing import Any
 
 from wsddb.documents import Document
@@ -12,15 +14,22 @@ from wsddb.formats.reading import Reading
 # A form; or with a tag; or with a tag and a lemma. Either of those may be None.
 GivenToken = str | tuple[str | None, ...]
 
+_WORDNET_TAGS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r"}
 
-def from_tokens(tokens: Iterable[GivenToken | list[GivenToken]], name: str = "tokens") -> Document:
+
+def from_tokens(
+    tokens: Iterable[GivenToken | list[GivenToken]], name: str | None = None
+) -> Document:
     """A document whose text is the tokens with one space between them. Each list is a sentence.
 
     A token is a string, or a tuple of (form, tag) or (form, tag, lemma). The tags may be
-    Universal, Penn, Brown or CLAWS, or WordNet's n, v, a and r.
+    Universal, Penn, Brown or CLAWS, or WordNet's n, v, a and r. Without a `name`, the document
+    is named by its text, so that storing one never replaces another.
     """
     from wsddb.formats.tokenised import TextBuilder
 
+    if isinstance(tokens, str):
+        raise InputError("from_tokens takes a list of tokens. A string needs no wrapping.")
     builder = TextBuilder()
     for item in tokens:
         if isinstance(item, list):
@@ -28,13 +37,19 @@ def from_tokens(tokens: Iterable[GivenToken | list[GivenToken]], name: str = "to
         for token in item if isinstance(item, list) else [item]:
             form, lemma, pos = _token(token)
             builder.add(form, " ", lemma, pos)
-    return builder.document(name)
+    document = builder.document(name or "")
+    return document if name else replace(document, name=f"tokens-{_checksum(document.text)}")
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 
 def _token(token: GivenToken) -> tuple[str, str | None, str]:
     from wsddb.formats.tagsets import part_of_speech
 
-    fields = token if isinstance(token, tuple) else (token,)
+    given = token if isinstance(token, tuple) else (token,)
+    fields = [None if is_missing(each) else each for each in given]
     form, tag, lemma = (*fields, None, None, None)[:3]
     if (
         len(fields) > 3
@@ -44,7 +59,7 @@ def _token(token: GivenToken) -> tuple[str, str | None, str]:
         raise InputError(
             f"A token is a string, or a tuple of form, tag and lemma, not {token!r:.60}."
         )
-    return form, lemma or None, tag if tag in {"n", "v", "a", "r"} else part_of_speech(form, tag)
+    return form, lemma or None, _WORDNET_TAGS.get(tag or "") or part_of_speech(form, tag)
 
 
 def is_missing(value: Any) -> bool:
@@ -52,7 +67,7 @@ def is_missing(value: Any) -> bool:
     return (
         value is None
         or type(value).__name__ in {"NAType", "NaTType"}
-        or (isinstance(value, float) and value != value)
+        or (isinstance(value, Real) and value != value)  # NumPy's float32 is no `float`
     )
 
 
@@ -86,8 +101,10 @@ def frame_documents(frame: Any, reading: Reading) -> Iterator[Document]:
     from wsddb.formats.rows import column_name, no_column
 
     columns: Sequence[str] = [column_name(str(each)) for each in frame.columns]
-    text_column, id_column = map(column_name, (reading.text_column, reading.id_column or "id"))
-    for needed in (text_column, *[id_column] * bool(reading.id_column)):
+    has_ids = reading.id_column not in {None, ""}  # a frame's columns may be numbered from 0
+    text_column = column_name(str(reading.text_column))
+    id_column = column_name(str(reading.id_column)) if has_ids else "id"
+    for needed in (text_column, *[id_column] * has_ids):
         if needed not in columns:
             raise no_column(
                 [needed], columns, "Name the right one with reading=wsddb.Reading(...)."
@@ -97,8 +114,8 @@ def frame_documents(frame: Any, reading: Reading) -> Iterator[Document]:
     for label, *values in frame.itertuples(name=None):
         cells = dict(zip(columns, map(_cell, values), strict=True))
         if (text := cells.pop(text_column)).strip():
-            digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
-            yield Document(cells.get(id_column, "").strip() or f"{label}-{digest}", text, cells)
+            name = cells.get(id_column, "").strip() or f"{label}-{_checksum(text)}"
+            yield Document(name, text, cells)
 
 
 def _cell(value: Any) -> str:
