@@ -135,8 +135,8 @@ def test_conditions(shared, where, tokens):
 
 
 def test_the_keys_and_values_to_choose_from(shared):
-    assert shared.keys(STAGE) == ["chapter", "speaker"]
-    assert shared.values("Year") == ["1899", "1905", "1909", "unknown"]
+    assert list(shared.facets("stage")) == ["chapter", "speaker"]
+    assert shared.facets()["year"] == ["1899", "1905", "1909", "unknown"]
 
 
 @pytest.mark.parametrize(

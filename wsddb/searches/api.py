@@ -13,7 +13,6 @@ from wsddb.db.scope import Selection
 from wsddb.db.store import Store
 from wsddb.documents import PARTS_OF_SPEECH
 from wsddb.errors import InputError
-from wsddb.filters import key_form
 from wsddb.progress import Progress
 from wsddb.records import Listing, Row, Scope
 from wsddb.searches import collocates, concordance, counts, fields, keyness, lookup
@@ -73,16 +72,6 @@ class Searches:
             totals = searches.sense_totals(selection, (each.id for each in entries))
             found = lookup.described(connection, entries, totals)
         return Listing(Sense._fields, lambda: found)
-
-    def keys(self, scope: Scope = EVERYTHING) -> list[str]:
-        """The metadata and sections that the scope's corpus can be filtered and grouped by."""
-        with self._store.reading() as connection:
-            return Selection(connection, scope, ()).keys()
-
-    def values(self, key: str, scope: Scope = EVERYTHING) -> list[str]:
-        """Those that a key has in the scope's corpus, in their natural order."""
-        with self._store.reading() as connection:
-            return Selection(connection, scope, ()).values(key_form(key))
 
     def senses(
         self,
