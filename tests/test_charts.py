@@ -61,6 +61,16 @@ def test_a_trend_keeps_distances_and_draws_an_absence_as_zero(db):
     assert never > once
 
 
+def test_a_trend_has_no_band_where_two_or_three_documents_would_give_a_vast_one(db):
+    def drawn(by):
+        chart = charts.trend_chart(db.senses("dog", by=by, total=True))
+        fills = [each.get("fill-opacity") for each in elements(chart, "path")]
+        return fills.count("0.13"), fills.count("0"), "Hollow marks" in chart
+
+    assert drawn("year") == (1, 0, False)
+    assert drawn("year:25") == (1, 1, True)  # 1900 and 1910 together, and 1940 alone
+
+
 def test_a_trend_stops_where_a_limit_cut_the_rows_off(db):
     chart = charts.trend_chart(db.senses("dog", by="year", total=True, limit=2))
     assert {"1900", "1910", "1940"} & {each.text for each in elements(chart, "text")} == {

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from wsddb.searches.bins import Key, place
@@ -17,6 +17,9 @@ _LEFT, _RIGHT = MARGIN + 48, WIDTH - MARGIN - 16
 _HEADROOM = 1.3  # times the highest rate; a band that goes higher is cut off
 _ALWAYS, _RARE = 3, 0.05  # after so many lines, one this much rarer only clutters the axis
 _MARKED = 200  # the most points on a line that each get a mark
+# Student's t is 12.7 and 4.3 for so many documents, and their bands would paint over the chart.
+_TOO_FEW = (2, 3)
+_HOLLOW = "Hollow marks rest on 2 or 3 documents, too few for a band. Wider steps have more."
 # Each line has its own dashes and mark, as well as its colour.
 _DASHES = ("none", "7 3", "2 3", "9 3 2 3", "4 4")
 _MARKS = (
@@ -86,14 +89,20 @@ def trend_chart(counts: Counts, link: Link = None) -> Chart:
         for sense, line in shown
     ]
     rest = f" The {len(shown)} commonest of {len(sizes):,}." * (len(sizes) > len(shown))
-    canvas.text(MARGIN, 42, f"Bands show {intervals(rows)}.{rest}")
+    every = [row for own in points for _, row in own]
+    banded = list(filter(_has_band, every))
+    notes = [f"Bands show {intervals(banded)}."] * bool(banded)
+    notes += [_HOLLOW] * (len(banded) < len(every))
+    for n, note in enumerate(notes):
+        canvas.text(MARGIN, 42 + 16 * n, note + rest * (n == 0))
+    top = 46 + 16 * len(notes)
     glosses = {row.sense: row.gloss for row in rows}
     for n, (sense, line) in enumerate(shown):
-        canvas.add(*_legend(n, ", ".join(filter(None, (sense, line))), glosses[sense]))
+        name = ", ".join(filter(None, (sense, line)))
+        canvas.add(*_legend(n, top + 18 * n, name, glosses[sense]))
 
-    top = 70 + 18 * len(shown)
-    every = [row for own in points for _, row in own]
-    reach = max(row.high for row in every)
+    top += 8 + 18 * len(shown)
+    reach = max((row.high if _has_band(row) else row.per_million) for row in every)
     ticks = svg.ticks(0, min(reach, _HEADROOM * max(row.per_million for row in every)) or reach, 6)
 
     def y(rate: float) -> float:
@@ -105,10 +114,16 @@ def trend_chart(counts: Counts, link: Link = None) -> Chart:
     x = _axis(list(dict.fromkeys(step.label for step in steps)))
     canvas.add(*_axis_labels(x, y(0)))
     placed = [[(x[label], row) for label, row in own] for own in points]
-    canvas.add(*(_band(n, own, y, ticks[-1]) for n, own in enumerate(placed)))
+    for n, own in enumerate(placed):
+        stretches = groupby(own, lambda point: _has_band(point[1]))
+        canvas.add(*(_band(n, list(each), y, ticks[-1]) for drawn, each in stretches if drawn))
     for n in reversed(range(len(placed))):  # the commonest on top
         canvas.add(*_line(n, placed[n], y, link))
     return canvas.chart(top + _HEIGHT + 34)
+
+
+def _has_band(row: SenseCount) -> bool:
+    return row.units not in _TOO_FEW
 
 
 def _axis(labels: Sequence[str]) -> dict[str, float]:
@@ -135,13 +150,15 @@ def _stroke(n: int, path: str) -> str:
     return element("path", d=path, fill="none", stroke_width=1.8, **look)
 
 
-def _mark(n: int, x: float, y: float, size: float = 1) -> str:
+def _mark(n: int, x: float, y: float, size: float = 1, hollow: bool = False) -> str:
     moved = f"translate({x:.1f} {y:.1f}) scale({size})"
-    return element("path", d=_MARKS[n], transform=moved, fill=COLOURS[n])
+    # A clear fill, unlike none, still takes a click.
+    look = {"fill_opacity": "0", "stroke": COLOURS[n], "stroke_width": "1.2"} if hollow else {}
+    return element("path", d=_MARKS[n], transform=moved, fill=COLOURS[n], **look)
 
 
-def _legend(n: int, name: str, gloss: str | None) -> Iterator[str]:
-    y, name = 62 + 18 * n, svg.fitted(name, 400 if gloss else 680)
+def _legend(n: int, y: float, name: str, gloss: str | None) -> Iterator[str]:
+    name = svg.fitted(name, 400 if gloss else 680)
     yield _stroke(n, f"M{MARGIN} {y - 4}h32") + _mark(n, MARGIN + 16, y - 4)
     yield svg.label(MARGIN + 40, y, name)
     if gloss:
@@ -158,6 +175,8 @@ def _through(points: list[tuple[float, float]]) -> str:
 
 def _band(n: int, points: _Points, y: Callable[[float], float], ceiling: float) -> str:
     """Cut off where it crosses the ceiling, so that its slopes stay true."""
+    if len(points) == 1:
+        points = [(x + side, row) for x, row in points for side in (-4, 4)]
     edge = [(x, row.high) for x, row in points] + [(x, row.low) for x, row in points[::-1]]
     outline = []
     for (x, rate), (next_x, next_rate) in pairwise([*edge, edge[0]]):
@@ -170,5 +189,6 @@ def _band(n: int, points: _Points, y: Callable[[float], float], ceiling: float) 
 def _line(n: int, points: _Points, y: Callable[[float], float], link: Link) -> Iterator[str]:
     yield _stroke(n, _through([(x, y(row.per_million)) for x, row in points]))
     for x, row in points if len(points) <= _MARKED else ():
-        shape = _mark(n, x, y(row.per_million), 1 if len(points) < 50 else 0.7)
+        size, hollow = 1 if len(points) < 50 else 0.7, not _has_band(row)
+        shape = _mark(n, x, y(row.per_million), size * (1.3 if hollow else 1), hollow)
         yield svg.mark(shape, rate_tip(row), row if row.occurrences else None, link)
