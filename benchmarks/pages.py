@@ -42,6 +42,7 @@ VIEWS = {
     "One corpus against the rest": "compare?focus=corpus:news",
     "The middle of a novel": f"read?{NOVEL}&at=700000",
     "A word's candidates": f"word?{NOVEL}&at=696507&part=1",
+    "The reason for its sense": f"reason?{NOVEL}&at=696507",
     "Words to review": "review",
     "Least confident lines": "queue",
     "A word's lines to review": "queue?q=power",

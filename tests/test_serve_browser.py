@@ -1,5 +1,6 @@
 """All that a person can do with `wsddb serve`, in a real browser."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -97,6 +98,29 @@ def test_the_seven_jobs(person):
     download_and_send_an_address(person)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere BROWSER is not how it is chosen")
+def test_at_a_terminal_it_opens_the_browser_without_showing_others_the_token(
+    browser, make_database
+):
+    asked, opener = Path("asked"), Path("opener").absolute()
+    opener.write_text('#!/bin/sh\nprintf %s "$*" > asking && mv asking asked\n')
+    opener.chmod(0o700)
+    url, (screen, terminal) = make_database("sqlite", "tiny"), os.openpty()
+    arguments = [sys.executable, "-m", "wsddb", "serve", "--port", "0", "--db", url]
+    desktop = os.environ | {"BROWSER": str(opener), "DISPLAY": "none"}
+    with subprocess.Popen(arguments, stdout=terminal, env=desktop) as server:
+        try:
+            WebDriverWait(browser, 60, 0.03).until(lambda _: asked.exists())
+            page = Path(asked.read_text().removeprefix("file://"))
+            assert page.parent.stat().st_mode & 0o077 == 0
+            Person(browser, page.as_uri(), url).find("#upload")
+        finally:
+            server.terminate()
+            os.close(screen)
+            os.close(terminal)
+    assert not page.exists()
+
+
 def start_from_nothing(person):
     person.sees("h1", "Start with some texts")
     person.browser.execute_script(DROP, list(TEXTS.items())[:2])
@@ -159,6 +183,7 @@ def read_and_ask_why(person):
     person.sees("#panel h2", "bank bank.n.02")
     assert "sloping land beside a river" in person.texts("#panel .gloss")
     assert person.texts("#panel .why")[0].startswith("Chosen by ranker")
+    person.until(lambda: person.texts("#panel .evidence")[0].startswith(("+", "-")))
     person.find("#panel [value='bank.n.01']").click()
     person.sees("#text .corrected", "bank")
     person.until(lambda: "correction" in person.texts("#panel .why")[0])

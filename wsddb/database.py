@@ -194,9 +194,14 @@ class Database(Browsing):
             corpora.adopt(connection, found)
         return found
 
-    def explain(self, word: str | int, scope: Scope = EVERYTHING) -> Explanation:
-        """Why a stored word got its sense: its first occurrence, or the word at an offset."""
-        from wsddb.reports.explanations import explain
+    def explain(
+        self, word: str | int, scope: Scope = EVERYTHING, *, evidence: bool = True
+    ) -> Explanation:
+        """Why a stored word got its sense: its first occurrence, or the word at an offset.
+
+        Without `evidence` it has only what is stored, and the text need not be analysed again.
+        """
+        from wsddb.reports.explanations import explained, weighed
         from wsddb.runs.work import method_of, repeatable
 
         if scope.run is None and scope.document is None and scope.corpus is None:
@@ -205,13 +210,14 @@ class Database(Browsing):
             if not (rows := words.locate(Selection(connection, scope), word, 1)):
                 raise words.not_found(word)
             (result,) = words.results_of(connection, [rows[0].result_id])
-            (document,) = documents.documents_by_id(connection, [result.document_id]).values()
+            texts = documents.documents_by_id(connection, [result.document_id] * evidence)
             sentence = "".join(each.text for each in words.sentences_of(connection, rows).values())
-        models, run = self._models, self.get_run(result.run)
-        method = method_of(run) if repeatable(models, run) else None
-        return explain(
-            models, run.method, method, replace(document, name=result.document), rows[0], sentence
-        )
+        run, found = self.get_run(result.run), None
+        if evidence:
+            models = self._models
+            method = method_of(run) if repeatable(models, run) else None
+            found = weighed(models, method, texts[result.document_id], rows[0])
+        return explained(self._store, run.method, result.document, rows[0], sentence, found)
 
     def explain_text(
         self, text: str, word: str | int, method: str | Method = DEFAULT_METHOD

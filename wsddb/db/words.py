@@ -11,7 +11,16 @@ from wsddb.db import dialects
 from wsddb.db.decisions import COVERED
 from wsddb.db.dialects import STREAMED, among
 from wsddb.db.runs import LARGEST_ID
-from wsddb.db.schema import corpora, documents, results, sentences, standing_decisions, texts, words
+from wsddb.db.schema import (
+    LONGEST_SPAN,
+    corpora,
+    documents,
+    results,
+    sentences,
+    standing_decisions,
+    texts,
+    words,
+)
 from wsddb.db.scope import Narrowing, Selection, everything
 from wsddb.db.senses import lemma_spelling
 from wsddb.errors import InputError
@@ -183,14 +192,18 @@ def spelled(word: str) -> Narrowing:
 
 def locate(selection: Selection, word: str | int, limit: int) -> list[WordRow]:
     """The first occurrences of a spelling or lemma, or the words at a character offset."""
+    if not isinstance(word, int):
+        return list(words_in(selection, spelled(word), limit=limit))
+    offset = max(min(word, LARGEST_ID), -1)
 
-    def at_offset(w: Any) -> list[ColumnElement[bool]]:
-        offset = max(min(int(word), LARGEST_ID), -1)
-        return [w.start_char <= offset, w.end_char > offset]
+    def from_(first: int) -> list[WordRow]:
+        def at_offset(w: Any) -> list[ColumnElement[bool]]:
+            return [w.start_char.between(first, offset), w.end_char > offset]
 
-    return list(
-        words_in(selection, at_offset if isinstance(word, int) else spelled(word), limit=limit)
-    )
+        return list(words_in(selection, at_offset, limit=limit))
+
+    # Hardly any word is longer, and without a bound all of a novel up to there is read.
+    return from_(offset - LONGEST_SPAN) or from_(0)
 
 
 def not_found(word: str | int) -> InputError:

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from wsddb.db import corrections, rules
 from wsddb.db.senses import lemma_spelling
+from wsddb.db.store import Store
 from wsddb.db.words import WordRow
 from wsddb.documents import Document
 from wsddb.errors import InputError
@@ -27,7 +28,8 @@ def explain_text(models: Models, method: Method, text: str, word: str | int) -> 
     row = _pick_word([WordRow(*each) for outcome in outcomes for each in outcome.words()], word)
     sentences = (each for outcome in outcomes for each in outcome.sentences())
     sentence = next(text for _, number, *_, text in sentences if number == row.sentence)
-    return explain(models, method.name, method, document, row, sentence)
+    evidence = weighed(models, method, document, row)
+    return explained(models.store, method.name, document.name, row, sentence, evidence)
 
 
 def _pick_word(rows: list[WordRow], word: str | int) -> WordRow:
@@ -42,32 +44,26 @@ def _pick_word(rows: list[WordRow], word: str | int) -> WordRow:
     raise InputError(f"'{word}' is not among the text's content words ({listed}).")
 
 
-def explain(
-    models: Models,
-    method: str,
-    current: Method | None,
-    document: Document,
-    row: WordRow,
-    sentence: str,
+def weighed(models: Models, method: Method | None, document: Document, row: WordRow) -> Evidence:
+    """There is a `method` if these models gave the row. Others have no evidence for it."""
+    if method is None:
+        return Evidence(remark="Other models gave these scores. For evidence, run the text again.")
+    if not row.ranking and row.decided_by != "method":
+        return Evidence()
+    cut = parts(document, method.part_characters)
+    part = next(each for each in cut if row.start_char < each.offset + len(each.text))
+    return models.disambiguator(method).explain(part, row.start_char - part.offset)
+
+
+def explained(
+    store: Store, method: str, document: str, row: WordRow, sentence: str, evidence: Evidence | None
 ) -> Explanation:
-    """`current` is the method if these models gave the row. Others have no evidence for it."""
-    evidence = Evidence()
-    if current is None:
-        evidence = Evidence(
-            remark="Other models gave these scores. For evidence, run the text again."
-        )
-    elif row.ranking or row.decided_by == "method":
-        part = next(
-            p
-            for p in parts(document, current.part_characters)
-            if row.start_char < p.offset + len(p.text)
-        )
-        evidence = models.disambiguator(current).explain(part, row.start_char - part.offset)
+    evidence = evidence or Evidence()
     scores = row.ranked() | {sense: 0 for sense in evidence.by_sense if sense not in row.ranked()}
-    with models.store.reading() as connection:
+    with store.reading() as connection:
         describer = Describer(connection)
         describer.learn([*scores, *(arc.parent.sense for arc in evidence.arcs)])
-        (described,) = describer.describe(document.name, [row])
+        (described,) = describer.describe(document, [row])
         remarks = [*_overruling(connection, row), *filter(None, [evidence.remark])]
     facts = describer.facts
     candidates = [

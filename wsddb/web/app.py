@@ -27,7 +27,8 @@ from wsddb.web.views import (
 )
 
 _PAGES = (
-    *(corpora.overview, adding.add, adding.job, adding.job_state, reading.read, correcting.word),
+    *(corpora.overview, adding.add, adding.job, adding.job_state, reading.read),
+    *(correcting.word, correcting.reason),
     *(searching.senses, searching.lines, trends.trend, searching.collocates, comparing.compare),
     *(teaching.review, teaching.queue, teaching.rules, teaching.learn),
 )

@@ -2,11 +2,13 @@
 
 import logging
 import socket
+from contextlib import suppress
 
 import waitress
 
 from wsddb import database
-from wsddb.errors import InputError
+from wsddb.database import Database
+from wsddb.errors import InputError, WsddbError
 from wsddb.progress import Progress
 from wsddb.web.app import create_app
 from wsddb.web.guard import Guard
@@ -25,6 +27,7 @@ class Server:
         # This loads a new SQLite database, and finds out now if one cannot be used.
         self.site.db.disambiguate("", "first")
         listening = _listen(host, port)
+        _warm_up(self.site.db)
         limit = {"max_request_body_size": 1} if self.site.guard.read_only else {}
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
         self._server = waitress.create_server(
@@ -43,6 +46,13 @@ class Server:
         finally:
             self.site.jobs.close()
             self.site.db.close()
+
+
+def _warm_up(db: Database) -> None:
+    """Reading a method's models takes about a second, which would hold up the first click."""
+    with suppress(WsddbError):  # the page that needs them will say so
+        for method in {db.method_of(each.name) for each in db.corpora()}:
+            db.disambiguate("A bank.", method)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

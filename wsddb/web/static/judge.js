@@ -3,6 +3,7 @@
 const [words, panel] = [find("#words"), find("#panel")];
 const hint = [...panel.children];
 const ITEMS = "tr[data-decided], a[data-note]";
+const LINGER = 150; // milliseconds
 let current = null;
 let shown = Promise.resolve(); // the panel of the current word
 let actions = Promise.resolve();
@@ -48,7 +49,15 @@ function take(item) {
       panel.replaceChildren(...parts);
       panel.ariaBusy = "false";
       find(".close", panel)?.removeAttribute("hidden");
+      setTimeout(giveReason, LINGER, find("[data-reason]", panel));
     });
+}
+
+// The server must analyse the text again for this, which a word that is only passed over is spared.
+async function giveReason(place) {
+  if (!place?.isConnected) return;
+  const answer = ask(place.dataset.reason).then((response) => response.json());
+  place.textContent = await answer.then(({ message }) => message, describe);
 }
 
 function neighbour(step) {

@@ -62,16 +62,27 @@ def offered(lemmas: Iterable[str]) -> list[Sense]:
     return [sense for word in few for sense in senses_of(word)]
 
 
+def _explanation(evidence: bool) -> Explanation:
+    scope = Scope(corpus=required("corpus"), document=required("name"))
+    return db().explain(number("at", 0), scope, evidence=evidence)
+
+
 def word() -> str:
-    corpus = required("corpus")
-    found = db().explain(number("at", 0), Scope(corpus=corpus, document=required("name")))
+    """The panel leaves the evidence to `reason`, since keys wait for the panel."""
+    found = _explanation(evidence=not text("part"))
     it = found.word
     return render_template(
         "panel.html" if text("part") else "word.html",
         found=found,
         choices=_choices(found),
-        place=Place(corpus, it.document, it.start, it.text, it.sense),
+        place=Place(required("corpus"), it.document, it.start, it.text, it.sense),
     )
+
+
+def reason() -> Response:
+    found = _explanation(evidence=True)
+    chosen = (each.evidence for each in found.candidates if each.sense == found.word.sense)
+    return jsonify(message=next(chosen, "") or " ".join(found.remarks))
 
 
 def _choices(found: Explanation) -> list[Choice]:
