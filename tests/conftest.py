@@ -20,6 +20,7 @@ from wsddb.load.sources import get_corpora
 
 KINDS = ["sqlite", "postgresql"]
 on_sqlite = pytest.mark.parametrize("kind", ["sqlite"])  # where the SQL is not the point
+on_postgresql = pytest.mark.parametrize("kind", ["postgresql"])
 
 
 def pytest_configure():

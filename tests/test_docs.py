@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 import typer
-from conftest import KINDS, rows
+from conftest import KINDS, engine_of, rows
+from sqlalchemy import inspect
 
 import wsddb
 from wsddb.cli import app
@@ -35,12 +36,12 @@ def test_every_command_and_option_is_documented():
             assert re.search(rf"{option}(?![\w-])", manual), f"{name} {option}"
 
 
-def test_every_view_is_documented_with_its_columns(db):
-    views = re.findall(
-        r'^    "(\w+)": """', page("migrations/versions/0002_views.py"), re.MULTILINE
-    )
+def test_every_view_is_documented_with_its_columns(db, url):
+    views = inspect(engine_of(url)).get_view_names()
+    assert "best_senses" in views
     listed = dict(re.findall(r"^\| `(\w+)` \|(.*)$", page("docs/sql.md"), re.MULTILINE))
-    for view in set(views) - {"current_senses"}:
+    # The first has the columns of `sense_assignments`, and the others are internal.
+    for view in set(views) - {"current_senses", "standings", "standing_decisions"}:
         assert all(
             f"`{column}`" in listed[view] for column in db.sql(f"SELECT * FROM {view}").columns
         ), view

@@ -39,7 +39,7 @@ def test_a_table_run_again_replaces_its_rows(db, notes):
 @on_sqlite
 def test_a_table_that_cannot_be_read_keeps_its_rows(db):
     run(db, write("t.csv", table(r1="dog")))
-    with pytest.raises(wsddb.SkippedFilesError):
+    with pytest.raises(wsddb.SkippedFilesError, match="no column 'text'"):
         run(db, write("t.csv", "id,other\n1,A cat.\n"), write("a.txt", "A loan."))
     assert words(db) == ["dog", "loan"]
 
@@ -90,7 +90,7 @@ def test_an_archive_with_a_damaged_member_counts_once(db):
         archive.writestr("a.txt", "A dog.")
         archive.writestr("b.docx", "not what it says")
     for path in ("a.zip", Path("a.zip").resolve()):
-        with pytest.raises(wsddb.SkippedFilesError):
+        with pytest.raises(wsddb.SkippedFilesError, match="not a whole Word document"):
             run(db, path)
     assert words(db) == ["dog"]
 

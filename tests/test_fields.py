@@ -1,6 +1,5 @@
 import pytest
-from conftest import command, rows, run_texts, write
-from postgres import as_role
+from conftest import command, on_postgresql, rows, run_texts, write
 
 import wsddb
 from wsddb import InputError
@@ -57,26 +56,20 @@ def test_a_bad_definition_leaves_the_field_as_it_was(make_database):
         assert members(db, "pets") == "cat.n.01"
 
 
-def test_each_member_has_fields_of_their_own(make_database):
-    url = make_database("postgresql", "tiny")
-    with (
-        wsddb.open(url) as keeper,
-        wsddb.open(as_role(url, "ana")) as ana,
-        wsddb.open(as_role(url, "ben")) as ben,
-    ):
-        for role in ("ana", "ben"):
-            keeper.grant(role, "member")
-        run_texts(keeper, a="The dog has a cat.")
+@on_postgresql
+def test_each_member_has_fields_of_their_own(team):
+    keeper, ana, ben = map(team, ("keeper", "ana", "ben"))
+    run_texts(keeper, a="The dog has a cat.")
 
-        def found(db, name):
-            return [line.text for line in db.find(name)]
+    def found(db, name):
+        return [line.text for line in db.find(name)]
 
-        ana.define_field("pets", "dog")
-        assert found(ben, "field:pets") == ["dog"]
-        with pytest.raises(InputError, match="is ana's"):
-            ben.delete_field("pets")
-        for _ in range(2):
-            ben.define_field("pets", "cat")
-        assert (found(ben, "field:pets"), found(ben, "field:ana/pets")) == (["cat"], ["dog"])
-        with pytest.raises(InputError, match="field:ana/pets or field:ben/pets"):
-            keeper.find("field:pets")
+    ana.define_field("pets", "dog")
+    assert found(ben, "field:pets") == ["dog"]
+    with pytest.raises(InputError, match="is ana's"):
+        ben.delete_field("pets")
+    for _ in range(2):
+        ben.define_field("pets", "cat")
+    assert (found(ben, "field:pets"), found(ben, "field:ana/pets")) == (["cat"], ["dog"])
+    with pytest.raises(InputError, match="field:ana/pets or field:ben/pets"):
+        keeper.find("field:pets")

@@ -5,8 +5,7 @@ import io
 import json
 
 import pytest
-from conftest import command, rows, run_texts, write
-from postgres import as_role
+from conftest import command, on_postgresql, rows, run_texts, write
 
 import wsddb
 from wsddb import Document, Scope
@@ -226,28 +225,23 @@ def test_rules_and_learned_words_move_to_another_database(db, make_database):
         assert len(list(other.rules())) == 2
 
 
-def test_a_members_rule_needs_the_owners_leave_and_reaches_their_runs(make_database):
-    url = make_database("postgresql", "tiny")
-    with (
-        wsddb.open(url) as keeper,
-        wsddb.open(as_role(url, "ana")) as ana,
-        wsddb.open(as_role(url, "ben")) as ben,
-    ):
-        keeper.grant("ana", "member"), keeper.grant("ben", "member")
-        run_texts(ana, corpus="lab", a="The bank.")
-        with pytest.raises(wsddb.InputError, match="needs ana's leave"):
-            ben.rule("bank", "bank.n.02", corpus="lab")
-        hers = ana.rule("dog", "name", corpus="lab")
-        ana.allow("ben", "lab")
-        his = ben.rule("bank", ben.define_sense("bank", "a row", "land.n.01").sense, corpus="lab")
-        run_texts(ana, corpus="lab", b="The bank.")
-        assert senses(ana) == [("bank.n.own1", "rule")] * 2
-        with pytest.raises(wsddb.InputError, match="ana's"):
-            ben.delete_rule(hers)
-        ana.allow("ben", "lab", allowed=False)
-        assert not ben.may_teach("lab")
-        ana.delete_rule(his)
-        assert senses(ben) == [("bank.n.01", "method")] * 2
+@on_postgresql
+def test_a_members_rule_needs_the_owners_leave_and_reaches_their_runs(team):
+    ana, ben = team("ana"), team("ben")
+    run_texts(ana, corpus="lab", a="The bank.")
+    with pytest.raises(wsddb.InputError, match="needs ana's leave"):
+        ben.rule("bank", "bank.n.02", corpus="lab")
+    hers = ana.rule("dog", "name", corpus="lab")
+    ana.allow("ben", "lab")
+    his = ben.rule("bank", ben.define_sense("bank", "a row", "land.n.01").sense, corpus="lab")
+    run_texts(ana, corpus="lab", b="The bank.")
+    assert senses(ana) == [("bank.n.own1", "rule")] * 2
+    with pytest.raises(wsddb.InputError, match="ana's"):
+        ben.delete_rule(hers)
+    ana.allow("ben", "lab", allowed=False)
+    assert not ben.may_teach("lab")
+    ana.delete_rule(his)
+    assert senses(ben) == [("bank.n.01", "method")] * 2
 
 
 def test_from_the_command_line(make_database):
