@@ -1,5 +1,6 @@
 """The command that opens a database in the browser."""
 
+import gc
 import html
 import os
 import sys
@@ -38,6 +39,7 @@ def serve(
         server = Server(db, host, port, progress)
     finally:
         progress.stop()
+    gc.freeze()  # the collector would walk the models in the middle of a page
     how = " read-only" * server.site.guard.read_only
     progress.note(f"Serving {server.site.db.location}{how}. Ctrl-C stops. Open this address:")
     write([f"{server.address}\n"])

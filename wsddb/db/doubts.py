@@ -1,11 +1,14 @@
 """Where a method is likeliest to be wrong."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Integer, Select, bindparam, func, literal, select
+from sqlalchemy import Integer, Select, bindparam, func, select
 
+from wsddb.db import totals
 from wsddb.db.dialects import among
-from wsddb.db.schema import sense_counts, senses, standing_decisions
+from wsddb.db.schema import senses
 from wsddb.db.scope import Narrowing, Selection
 from wsddb.db.words import WordRow
 
@@ -41,36 +44,33 @@ def least_confident(selection: Selection, limit: int) -> list[WordRow]:
     return list(map(WordRow._make, selection.connection.execute(query.limit(limit))))
 
 
-def tallies(selection: Selection) -> list[Tally]:
-    """Of the words that still have what the method gave them."""
-    connection, c, s = selection.connection, sense_counts.c, standing_decisions.c
-    n, doubt = func.sum(c["count"]).label("n"), func.sum(c.doubt).label("doubt")
-    said = (
-        select(c.sense_id, n, doubt)
-        .where(selection.has_result(c.result_id))
-        .group_by(c.sense_id)
-        .subquery()
-    )
-    query = select(senses.c.lemma, senses.c.pos, *said.c).join_from(
-        said, senses, senses.c.id == said.c.sense_id
-    )
-    decided = select(s.method_sense_id, func.count()).where(selection.has_result(s.result_id))
-    overruled = dict(connection.execute(decided.group_by(s.method_sense_id)).all())
+def tallies(selection: Selection, most: int) -> tuple[list[Tally], int]:
+    """Of the words that still have what the method gave them; and how many have a sense in all.
+
+    Only the lemmas of the `most` commonest senses are listed, and as many that lack a sense.
+    """
+    connection, s = selection.connection, senses.c
+    counts, doubts = totals.undecided_senses(selection)
+    theirs = select(s.lemma).where(among(connection, s.id, totals.commonest(counts, most)))
+    query = select(s.lemma, s.pos, s.id).where(s.lemma.in_(theirs.correlate(None))).order_by(s.id)
     found = [
-        Tally(lemma, pos, sense, left, doubt * left / int(count))
-        for lemma, pos, sense, count, doubt in connection.execute(query)
-        if (left := int(count) - overruled.get(sense, 0)) > 0
+        Tally(lemma, pos, id, counts[id], doubts[id])
+        for lemma, pos, id in connection.execute(query).all()
+        if counts.get(id)
     ]
-    w = selection.words(lambda c: [c.sense_id.is_(None), c.reason.in_(["name", "unknown"])]).c
-    without = select(w.lemma, func.min(w.pos), w.reason, func.count(), literal(0)).where(
-        w.decided_by == "method"
-    )
-    return found + list(
-        map(
-            Tally._make,
-            connection.execute(without.group_by(w.lemma, w.reason).having(func.count() > 1)),
-        )
-    )
+    return [*found, *_without_sense(selection, most)], counts.total()
+
+
+def _without_sense(selection: Selection, most: int) -> Iterator[Tally]:
+    counts = totals.undecided_senseless(selection)
+    lemmas = {lemma for lemma, *_ in totals.commonest(counts, most)}
+    by_word: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    for (lemma, pos, reason), n in counts.items():
+        if n and lemma in lemmas and reason in {"name", "unknown"}:
+            by_word[lemma, reason][pos] = n
+    for (lemma, reason), by_pos in by_word.items():
+        if (n := sum(by_pos.values())) > 1:
+            yield Tally(lemma, min(by_pos), reason, n, 0)
 
 
 def some_rankings(selection: Selection, wanted: list[int], limit: int) -> dict[int, list[Any]]:

@@ -43,7 +43,7 @@ from wsddb.settings import require_confidences
 
 _VALUES_SHOWN = 12
 _LONG_LIST = 100  # results
-_FEW_SENSES = 2000  # whose words are quicker to count in their index than in every summary
+FEW_SENSES = 2000  # whose words are quicker to count in their index than in every summary
 
 # Conditions on words, from the columns of `words` or of something that has the same.
 Narrowing = Callable[[Any], Iterable[ColumnElement[bool]]]
@@ -105,7 +105,7 @@ class Selection:
                 )
                 query = query.where(inside | document.in_(holds.correlate(None)))
         # Worked out once: the view is a search of its own, and the planner cannot judge its size.
-        self.result_ids: list[int] = sorted(connection.scalars(query))
+        self.result_ids: list[int] = sorted(connection.scalars(query).all())
         if scope.min_confidence is not None:
             for method in self.methods():
                 require_confidences(method)
@@ -221,7 +221,7 @@ class Selection:
 
         c, s, w = sense_counts.c, standing_decisions.c, words.c
         said = summed(c.sense_id, c.result_id, c["count"])
-        if ids is not None and len(ids) <= _FEW_SENSES:
+        if ids is not None and len(ids) <= FEW_SENSES:
             said = (
                 select(w.sense_id, w.result_id, func.count().label("n"))
                 .where(chosen(w.sense_id), self.has_result(self.unindexed(w.result_id)))

@@ -17,10 +17,11 @@ from sqlalchemy import (
     tuple_,
 )
 
+from wsddb.db import totals
 from wsddb.db.decisions import COVERED, NAME, NONE
 from wsddb.db.dialects import STREAMED, Query, among
 from wsddb.db.schema import decisions, examples, results, senses, standing_decisions, words
-from wsddb.db.scope import Selection, value_at
+from wsddb.db.scope import FEW_SENSES, Selection, value_at
 
 # What is counted: a sense's id or, for a use without a sense, a name such as "ahab.name".
 Item = int | str
@@ -72,7 +73,12 @@ def tallies(selection: Selection, wanted: Wanted | None, merged: bool) -> Iterat
 
 
 def commonest(selection: Selection, limit: int) -> tuple[list[Tally], int]:
-    """The tallies of so many senses, and the occurrences of all, from one pass over the counts."""
+    """The tallies of so many senses, and the occurrences of all."""
+    if not selection.word_conditions(words.c):
+        counts = totals.senses(selection)
+        first = sorted(totals.commonest(counts, limit), key=lambda id: (-counts[id], id))[:limit]
+        return list(tallies(selection, Wanted(frozenset(first)), False)), counts.total()
+    # Single words must be read, and so only once.
     t = worked_out(selection.counts()).c
     n = func.sum(t.n)
     top = select(t.sense_id).group_by(t.sense_id).order_by(n.desc(), t.sense_id).limit(limit)
@@ -133,8 +139,12 @@ def _summed(selection: Selection, wanted: Iterable[int] | None) -> Query:
     return select(c.sense_id, n.label("n")).group_by(c.sense_id).having(n > 0)
 
 
-def sense_totals(selection: Selection, wanted: Iterable[int] | None = None) -> dict[int, int]:
-    rows = selection.connection.execute(_summed(selection, wanted)).all()
+def sense_totals(selection: Selection, wanted: Iterable[int]) -> dict[int, int]:
+    ids = list(wanted)
+    if len(ids) > FEW_SENSES and not selection.word_conditions(words.c):
+        counts = totals.senses(selection)
+        return {id: counts[id] for id in ids if counts.get(id)}
+    rows = selection.connection.execute(_summed(selection, ids)).all()
     return {sense: int(n) for sense, n in rows}
 
 
@@ -182,18 +192,16 @@ def _with_pos(pos: str | None) -> list[ColumnElement[bool]]:
 
 def lemma_totals(selection: Selection, lemmas: Iterable[str], pos: str | None) -> dict[str, int]:
     """All their uses or, with a `pos`, those with a sense of that part of speech."""
-    connection, listed, s = selection.connection, list(lemmas), senses.c
-    theirs = connection.scalars(select(s.id).where(among(connection, s.lemma, listed))).all()
-    totals = Counter(_totals_by(s.lemma, selection, pos, theirs))
-    if not pos:
-        found = selection.words(
-            # Far fewer words lack a sense than have one of these lemmas, so that index is used.
-            lambda c: [c.sense_id.is_(None), among(connection, c.lemma + "", listed)],
-            columns=lambda c: [c.lemma],
-        )
-        query = select(found.c.lemma, func.count()).group_by(found.c.lemma)
-        totals.update(dict(connection.execute(query).all()))
-    return totals
+    connection, listed, s = selection.connection, set(lemmas), senses.c
+    theirs = select(s.id, s.lemma).where(among(connection, s.lemma, listed), *_with_pos(pos))
+    lemma_of = dict(connection.execute(theirs).all())
+    found: Counter[str] = Counter()
+    for id, n in sense_totals(selection, lemma_of).items():
+        found[lemma_of[id]] += n
+    for (lemma, _, _), n in () if pos else totals.senseless(selection).items():
+        if lemma in listed:
+            found[lemma] += n
+    return found
 
 
 def word_count(selection: Selection) -> int:

@@ -23,14 +23,17 @@ _RANKINGS_READ = 30
 
 def suspects(selection: Selection, limit: int) -> list[Suspect]:
     by_word: dict[tuple[str, str, str | None], list[Tally]] = defaultdict(list)
-    for each in doubts.tallies(selection):
-        if not (each.pos == "v" and each.lemma in _LIGHT_VERBS):
+    weighed = 10 * limit + 500
+    tallies, total = doubts.tallies(selection, 2 * weighed)
+    for each in tallies:
+        if each.pos == "v" and each.lemma in _LIGHT_VERBS:
+            total -= each.occurrences * isinstance(each.label, int)
+        else:
             by_word[
                 each.lemma, each.pos, each.label if isinstance(each.label, str) else None
             ].append(each)
     sizes = {word: sum(each.occurrences for each in found) for word, found in by_word.items()}
-    total = sum(size for (*_, reason), size in sizes.items() if not reason)
-    common = nsmallest(10 * limit + 500, sizes, key=lambda word: (-sizes[word], word[:2]))
+    common = nsmallest(weighed, sizes, key=lambda word: (-sizes[word], word[:2]))
     general, general_total = doubts.general_counts(selection, [word[0] for word in common])
 
     def suspect(word: tuple[str, str, str | None], poor_fit: float) -> Suspect:

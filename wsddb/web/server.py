@@ -10,6 +10,7 @@ from wsddb import database
 from wsddb.database import Database
 from wsddb.errors import InputError, WsddbError
 from wsddb.progress import Progress
+from wsddb.records import Scope
 from wsddb.web.app import create_app
 from wsddb.web.guard import Guard
 from wsddb.web.jobs import Jobs
@@ -17,6 +18,7 @@ from wsddb.web.site import Notes, Site
 
 USUAL_PORT = 8741
 _THREADS = 6
+_CORPORA_SUMMED = 8
 
 
 class Server:
@@ -27,6 +29,7 @@ class Server:
         # This loads a new SQLite database, and finds out now if one cannot be used.
         self.site.db.disambiguate("", "first")
         listening = _listen(host, port)
+        progress.step("Reading the models and counting the words")
         _warm_up(self.site.db)
         limit = {"max_request_body_size": 1} if self.site.guard.read_only else {}
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
@@ -49,10 +52,13 @@ class Server:
 
 
 def _warm_up(db: Database) -> None:
-    """Reading a method's models takes about a second, which would hold up the first click."""
+    """Read the models and sum the corpora, which the handle keeps, ahead of the first click."""
     with suppress(WsddbError):  # the page that needs them will say so
-        for method in {db.method_of(each.name) for each in db.corpora()}:
+        corpora = [each.name for each in db.corpora()]
+        for method in set(map(db.method_of, corpora)):
             db.disambiguate("A bank.", method)
+        for corpus in (*corpora[:_CORPORA_SUMMED], None):
+            db.review_words(Scope(corpus=corpus), limit=1)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
