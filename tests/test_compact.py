@@ -8,6 +8,7 @@ from conftest import run_texts, write
 
 import wsddb
 from wsddb import Compact, semcor
+from wsddb.methods.compact import topic
 from wsddb.methods.compact.model import SHIPPED, digest_of, identity
 
 pytestmark = pytest.mark.real
@@ -41,6 +42,17 @@ def test_no_method_gives_an_absurd_sense(real, method):
     texts = ["Acme Inc paid five cts at 3 pm.", "Er, the NHS sailed in spite of Thou."]
     sensed = {w.text for words in real.disambiguate(texts, method) for w in words if w.sense}
     assert sensed == {"paid", "five", "sailed"}
+
+
+def test_the_other_words_senses_bear_on_a_homonym(real, monkeypatch):
+    def probability(text):
+        word = next(w for w in real.disambiguate(text) if w.lemma == "mole")
+        return word.score if word.sense == "mole.n.06" else 0
+
+    text = "The gardener trapped a mole and two voles."
+    with_topic = probability(text)
+    monkeypatch.setattr(topic, "STRENGTH", 0)
+    assert with_topic > probability(text) + 0.05
 
 
 def test_a_use_that_wordnet_lacks_has_a_low_confidence(real):

@@ -11,12 +11,14 @@ from wsddb.text import grammar
 from wsddb.text.spelling import LOWER
 from wsddb.text.tokens import Tokens
 from wsddb.text.words import Words
-from wsddb.wordnet.lexicon import NOUN, Lexicon, pos_of
+from wsddb.wordnet.lexicon import NOUN, VERB, Lexicon, pos_of
 
 # A wrong phrase costs two words their senses and a missed one costs one, so this is above a half.
-PHRASE = 0.6
+PHRASE = 0.7
 # A doubtful word keeps its sense, with a confidence to match, unless it is plainly none or new.
-NOT_A_WORD = 0.65
+# The labelled corpora often pass over words such as "every" and "down", which inflates their doubt.
+NOT_A_WORD = 0.8
+AUXILIARY = 0.65
 NOT_LISTED = 0.85
 NAMED = 0.15
 NEGLIGIBLE = 0.001  # a smaller probability is stored as none
@@ -60,7 +62,8 @@ def choose_words(
     name = alone & (named + unlisted > np.maximum(1 - named - none - unlisted, none))
     name |= alone & grammar.company_suffixes(tokens)[spans.first]
     initial = tokens.each(lambda word: len(word.rstrip(".")) < 2, bool)[spans.first]
-    chosen = alone & ~name & ~initial & (none < NOT_A_WORD)
+    verb = (entry >= 0) & (pos_of(entry) == VERB)
+    chosen = alone & ~name & ~initial & (none < np.where(verb, AUXILIARY, NOT_A_WORD))
     unknown = chosen & (listed < (1 - NOT_LISTED) * (1 - named - none))
     unknown |= chosen & (entry < 0)
     chosen[phrase] = True

@@ -12,10 +12,13 @@ _WORDS_SHOWN = 3
 _LEAST_SUPPORT = 0.1  # in log odds
 
 
-def weigh_senses(model: Model, passage: Analysis, word: int, senses: Array) -> dict[int, str]:
-    """Each sense's log odds above the mean, in two parts, and the words that back it."""
-    if len(senses) < 2:
-        return dict.fromkeys(senses.tolist(), "the only sense")
+def weigh_senses(
+    model: Model, passage: Analysis, word: int, topic_odds: dict[int, float]
+) -> dict[int, str]:
+    """Each sense's log odds in three parts, and the words that back it."""
+    if len(topic_odds) < 2:
+        return dict.fromkeys(topic_odds, "the only sense")
+    senses, topic = np.array(list(topic_odds)), np.array(list(topic_odds.values()))
     tokens, words = passage.tokens, passage.words
     span = Spans(words.first[[word]], words.last[[word]], np.zeros(1, bool))
 
@@ -33,6 +36,8 @@ def weigh_senses(model: Model, passage: Analysis, word: int, senses: Array) -> d
         backing = [
             passage.spelling(each) for each in strongest if support[each][at] > _LEAST_SUPPORT
         ]
-        described[sense] = f"{fit[at]:+.2f} context; {bias[at]:+.2f} frequency"
+        described[sense] = (
+            f"{fit[at]:+.2f} context; {topic[at]:+.2f} topic; {bias[at]:+.2f} frequency"
+        )
         described[sense] += f"; backed by {' '.join(', '.join(backing).split())}" * bool(backing)
     return described

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsddb.arrays import Array, offsets, paired_products, unit_rows
+from wsddb.arrays import Array, offsets, paired_products, pick, unit_rows
 from wsddb.errors import DataError
 from wsddb.methods.compact.options import Head, Options, Spans
 from wsddb.methods.compact.pieces import Vocabulary, passages
@@ -33,10 +33,11 @@ class Encoded(NamedTuple):
 
     vectors: Array
     heads: Array
+    passage: Array
 
     def of(self, spans: Spans) -> "Encoded":
-        vectors, heads = ((each[spans.first] + each[spans.last]) / 2 for each in self)
-        return Encoded(unit_rows(vectors), heads)
+        vectors, heads = ((each[spans.first] + each[spans.last]) / 2 for each in self[:2])
+        return Encoded(unit_rows(vectors), heads, self.passage[spans.first])
 
 
 def digest_of(folder: Path) -> str:
@@ -139,7 +140,8 @@ class Model:
                 list(pool.map(read, needed))
         else:
             list(map(read, needed))
-        return Encoded(states[:, :width], states[:, width:])
+        passage = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+        return Encoded(states[:, :width], states[:, width:], passage)
 
     def logits(self, spans: Encoded, options: Options) -> Array:
         logits: Array = spans.heads[options.span[:, None], options.heads].sum(1)
@@ -152,12 +154,17 @@ class Model:
     def fit(self, vectors: Array, vector: Array, sense: Array) -> tuple[Array, Array]:
         """For pairs of a vector and a sense: how well the two agree, and the sense's own bias."""
         senses, kind = np.unique(sense, return_inverse=True)
-        row = self._rows(senses)
-        rows = _BYTE_VALUES[self._table[row]].reshape(len(row), 1, self._table.shape[1] * 2)
-        scale, bias = (np.where(row >= 0, each[row], 0) for each in (self._scale, self._bias))
-        return paired_products(rows, kind, vectors, vector)[0] * scale[kind], bias[kind]
+        fit = paired_products(self.rows(senses)[:, None], kind, vectors, vector)[0]
+        return fit, pick(self._bias, self._places(senses), 0)[kind]
 
-    def _rows(self, senses: Array) -> Array:
+    def rows(self, senses: Array) -> Array:
+        """Each sense's vector; zeros for one that the weights lack."""
+        place = self._places(senses)
+        levels = _BYTE_VALUES[self._table[place]].reshape(len(place), self._table.shape[1] * 2)
+        scaled: Array = levels * pick(self._scale, place, 0).astype(np.float32)[:, None]
+        return scaled
+
+    def _places(self, senses: Array) -> Array:
         """By lemma, part of speech and number, since a database has sense ids of its own."""
         lexicon, lemmas = self._lexicon, self._lemmas
         entry = lexicon.entry_of_sense[senses]
