@@ -204,6 +204,16 @@ def test_review_offers_varied_lines_and_the_words_to_look_at(db):
     assert errors == sorted(errors, reverse=True)
 
 
+def test_review_reads_only_some_uses_of_a_common_word_but_all_if_they_prove_few(db, monkeypatch):
+    monkeypatch.setattr("wsddb.teaching.review._USES_COMPARED", 4)
+    run_texts(db, "first", a="We see a dog. " * 60 + "We saw a cat. A blorp, a blorp, a blorp.")
+    db.correct("a", 9, "none")
+    starts = {each.start for each in db.review(word="dog", limit=2)}
+    assert len(starts - {9}) == 2
+    assert [each.text for each in db.review(word="saw", limit=2)] == ["saw"]
+    assert len(list(db.review(word="blorp", limit=2))) == 2  # which has no scores
+
+
 def test_rules_and_learned_words_move_to_another_database(db, make_database):
     run_texts(db, **lines(NOUNS[:6]))
     teach(db, NOUNS[:4])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import Integer, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Integer, Select, bindparam, func, select
 
 from wsddb.db import totals
 from wsddb.db.dialects import among
@@ -42,6 +42,18 @@ def least_confident(selection: Selection, limit: int) -> list[WordRow]:
     w = query.selected_columns
     query = query.order_by(w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
     return list(map(WordRow._make, selection.connection.execute(query.limit(limit))))
+
+
+def thinned(selection: Selection, narrowing: Narrowing, size: int) -> Narrowing | None:
+    """To about `size` of its words and all that are corrected, unless it has hardly more."""
+    found = selection.words(narrowing, columns=lambda c: [c.result_id])
+    step = (selection.connection.scalar(select(func.count()).select_from(found)) or 0) // size
+
+    def thinner(c: Any) -> list[ColumnElement[bool]]:
+        kept = (c.result_id + c.start_char) % step == 0  # which an index alone can tell
+        return [*narrowing(c), kept | (c.decided_by == "correction") if "decided_by" in c else kept]
+
+    return thinner if step > 1 else None
 
 
 def tallies(selection: Selection, most: int) -> tuple[list[Tally], int]:

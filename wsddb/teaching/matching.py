@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import Any
 
 from wsddb.counting import token_starts
-from wsddb.db import words
+from wsddb.db import doubts, words
 from wsddb.db.decisions import Label, Ruling
 from wsddb.db.dialects import among
 from wsddb.db.rules import RuleRow
 from wsddb.db.schema import LONGEST_SPAN
-from wsddb.db.scope import Selection
+from wsddb.db.scope import Narrowing, Selection
 from wsddb.db.senses import lemma_spelling
 from wsddb.db.words import WordRow
 from wsddb.teaching.corrections import written
@@ -19,19 +19,33 @@ from wsddb.teaching.labels import Labeller
 ANY_POS = "any"
 
 
-def uses_of(selection: Selection, labeller: Labeller, word: str) -> list[WordRow]:
-    """By lemma, or as written: "cts" may be stored as a form of "ct", and "apps" as itself."""
+def uses_of(
+    selection: Selection, labeller: Labeller, word: str, enough: int | None = None
+) -> list[WordRow]:
+    """By lemma, or as written: "cts" may be stored as a form of "ct", and "apps" as itself.
+
+    If there are far more than `enough`, only the corrected ones and a spread of the others.
+    """
     lemma, connection = lemma_spelling(word), selection.connection
     lemmas = {lemma + "s", *labeller.lemmas(word)}
-    rows = words.words_in(
-        selection, lambda w: [among(connection, w.lemma, lemmas)], by_result=False
-    )
-    return [
-        row
-        for row in rows
-        if lemma in {row.lemma, lemma_spelling(row.text)}
-        or (row.sense_id is None and row.lemma == lemma + "s")
-    ]
+
+    def listed(w: Any) -> list[Any]:
+        return [among(connection, w.lemma, lemmas)]
+
+    def found(narrowing: Narrowing) -> list[WordRow]:
+        return [
+            row
+            for row in words.words_in(selection, narrowing, by_result=False)
+            if row.lemma == lemma
+            or lemma_spelling(row.text) == lemma
+            or (row.sense_id is None and row.lemma == lemma + "s")
+        ]
+
+    if enough and (thinner := doubts.thinned(selection, listed, 2 * enough)):
+        some = found(thinner)
+        if sum(row.decided_by != "correction" for row in some) >= enough:
+            return some
+    return found(listed)
 
 
 def stated_rulings(selection: Selection, labeller: Labeller, rule: RuleRow) -> list[Ruling]:

@@ -1,12 +1,15 @@
 """Sheets of lines for a person to judge."""
 
 import random
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import log
 
 import numpy as np
 
-from wsddb.arrays import unit_rows
+from wsddb.arrays import Array, unit_rows
 from wsddb.db import corrections, doubts, senses, words
 from wsddb.db.decisions import COVERED, NAME, NONE
 from wsddb.db.scope import Selection
@@ -15,14 +18,17 @@ from wsddb.db.words import WordRow
 from wsddb.errors import InputError
 from wsddb.methods.models import Models
 from wsddb.records import Doubt
-from wsddb.teaching.contexts import contexts, vectors
+from wsddb.teaching.contexts import Context, contexts
 from wsddb.teaching.labels import Labeller
 from wsddb.teaching.matching import uses_of
 
 _CONTEXT = 120
 _CHOICES = 5
-_USES_COMPARED = 1000
+_USES_COMPARED = 600
 _ROWS_AT_ONCE = 2000
+_FLOOR = 0.002  # the probability of a sense that the method left out
+_NEAR, _COMPANY_SAY = 4, 0.5  # words on each side, and their weight beside the scores' 1
+_WORD = re.compile(r"\w+")
 
 
 def least_confident(selection: Selection, limit: int) -> Iterator[Doubt]:
@@ -33,17 +39,19 @@ def varied_lines(models: Models, selection: Selection, word: str, limit: int) ->
     """The most typical line of each cluster of uses that has no corrected line, largest first."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    rows = _uses(models, selection, word)
+    enough = max(_USES_COMPARED, 2 * limit)
+    rows = _uses(models, selection, word, enough)
     judged = [row for row in rows if row.decided_by == "correction"]
     rows = [row for row in rows if row.decided_by != "correction"]
     if len(rows) <= limit:
         return sheet(selection, rows)
     chance = random.Random(0)
     judged = chance.sample(judged, min(len(judged), _USES_COMPARED // 4))
-    rows = chance.sample(rows, min(len(rows), max(_USES_COMPARED, 2 * limit)))
-    encoded = vectors(models, contexts(selection.connection, [*rows, *judged]))
-    encoded = unit_rows(encoded - encoded.mean(0))
-    cluster = fcluster(linkage(encoded, "ward"), limit + len(judged), "maxclust")
+    rows = chance.sample(rows, min(len(rows), enough))
+    compared = [*rows, *judged]
+    around = contexts(selection.connection, compared)
+    encoded = _centred(np.hstack([_by_scores(compared), _COMPANY_SAY * _by_company(around)]))
+    cluster = fcluster(linkage(_distances(encoded), "ward"), limit + len(judged), "maxclust")
     ranked = []
     for number in np.unique(cluster[: len(rows)]):
         members = np.flatnonzero(cluster == number)
@@ -56,6 +64,44 @@ def varied_lines(models: Models, selection: Selection, word: str, limit: int) ->
             for rank, row in enumerate(typical[typical < len(rows)])
         ]
     return sheet(selection, [rows[row] for *_, row in sorted(ranked)[:limit]])
+
+
+def _by_scores(rows: Sequence[WordRow]) -> Array:
+    """Stored scores tell uses apart as well as the encoder's vectors, which take seconds."""
+    rankings = [row.ranked() for row in rows]
+    ids = sorted({id for each in rankings for id in each})
+    scores = np.array([[each.get(id, 0) for id in ids] for each in rankings], float).clip(0)
+    logs = np.log(scores / scores.sum(1, keepdims=True).clip(1) + _FLOOR)
+    return _centred(logs - logs.sum(1, keepdims=True) / max(len(ids), 1))
+
+
+def _by_company(around: Sequence[Context]) -> Array:
+    """The nearest words, the rarer the weightier. They are all there is if the scores are alike."""
+    bags = [
+        {*_WORD.findall(before.lower())[-_NEAR:], *_WORD.findall(after.lower())[:_NEAR]}
+        for before, _, after in around
+    ]
+    lines = Counter(word for bag in bags for word in bag)
+    columns = {word: n for n, word in enumerate(sorted(e for e in lines if lines[e] > 2))}
+    weights = np.zeros((len(bags), len(columns)))
+    for row, bag in enumerate(bags):
+        for word in columns.keys() & bag:
+            weights[row, columns[word]] = log(len(bags) / lines[word])
+    return _centred(weights)
+
+
+def _centred(vectors: Array) -> Array:
+    # Rounded, or identical lines would differ by a speck, which is then blown up to length 1.
+    return unit_rows((vectors - vectors.mean(0)).round(9))
+
+
+def _distances(vectors: Array) -> Array:
+    """As SciPy's `pdist` gives them, but by one quick product."""
+    products = vectors @ vectors.T
+    squares = products.diagonal()
+    squared = squares[:, None] + squares - 2 * products
+    distances: Array = np.sqrt(squared[np.triu_indices(len(vectors), 1)].clip(0))
+    return distances
 
 
 def random_lines(
@@ -74,8 +120,10 @@ def random_lines(
     return sheet(selection, shown, f"{lemma_spelling(word)}:{seed}:{len(rows)}")
 
 
-def _uses(models: Models, selection: Selection, word: str) -> list[WordRow]:
-    if rows := uses_of(selection, Labeller(models, selection.connection), word):
+def _uses(
+    models: Models, selection: Selection, word: str, enough: int | None = None
+) -> list[WordRow]:
+    if rows := uses_of(selection, Labeller(models, selection.connection), word, enough):
         return rows
     raise InputError(
         f"'{word}' does not occur there.",

@@ -3,6 +3,7 @@
 import logging
 import socket
 from contextlib import suppress
+from importlib import import_module
 
 import waitress
 
@@ -59,6 +60,8 @@ def _warm_up(db: Database) -> None:
             db.disambiguate("A bank.", method)
         for corpus in (*corpora[:_CORPORA_SUMMED], None):
             db.review_words(Scope(corpus=corpus), limit=1)
+        if corpora:
+            import_module("scipy.cluster.hierarchy")  # for the first word that is reviewed
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

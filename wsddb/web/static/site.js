@@ -10,7 +10,7 @@ let statusTimer;
 function say(message, failed = false) {
   Object.assign(find("#status"), { textContent: message, className: failed ? "failed" : "" });
   clearTimeout(statusTimer);
-  if (message && !failed) statusTimer = setTimeout(say, 5000, "");
+  if (message && !failed && !message.endsWith("…")) statusTimer = setTimeout(say, 5000, "");
 }
 
 // A bookmark or a colleague's link names another server's folder. Unlike cookies, local storage is
@@ -67,6 +67,9 @@ document.addEventListener("formdata", ({ target, formData }) => {
   for (const [name, value] of entries) if (value) formData.append(name, value);
 });
 document.addEventListener("submit", (event) => event.defaultPrevented || say("Working…"));
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("a[href*='/learn?']")) say("Reading every use of the word…");
+});
 addEventListener("pageshow", () => say(""));
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || isTyping(event) || !find("#search")) return;
