@@ -29,6 +29,7 @@ ANALYSES = {
     "They have been told, but we have time.": "tell.v have.v time.n",
     "i dont know why he was laughin'": "know.v laugh.v",
     "He hath a sword.": "have.v sword.n",
+    "The silencing of critics went on.": "silence.v critic.n go_on.v",
     "They flew to New York.": "fly.v new_york.n",
 }
 

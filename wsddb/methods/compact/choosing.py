@@ -65,6 +65,8 @@ def choose_words(
     verb = (entry >= 0) & (pos_of(entry) == VERB)
     chosen = alone & ~name & ~initial & (none < np.where(verb, AUXILIARY, NOT_A_WORD))
     unknown = chosen & (listed < (1 - NOT_LISTED) * (1 - named - none))
+    # WordNet lacks "laundering" as a noun, but it has the verb's senses.
+    unknown &= ~(verb & tokens.each(lambda word: word.endswith("ing"), bool)[spans.first])
     unknown |= chosen & (entry < 0)
     chosen[phrase] = True
 
