@@ -1,13 +1,14 @@
 """The docs' commands, queries and programs run, and every command is documented."""
 
-import os
 import re
+import shlex
 import subprocess
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 import typer
-from conftest import KINDS, engine_of, rows
+from conftest import KINDS, command, engine_of, rows
 from sqlalchemy import inspect
 
 import wsddb
@@ -28,10 +29,13 @@ def blocks(name, language):
 
 def test_every_command_and_option_is_documented():
     manual = page("docs/commands.md")
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, described in typer.main.get_command(app).commands.items():
         assert f"`wsddb {name}" in manual
         for option in (
-            each for parameter in command.params for each in parameter.opts if each.startswith("--")
+            each
+            for parameter in described.params
+            for each in parameter.opts
+            if each.startswith("--")
         ):
             assert re.search(rf"{option}(?![\w-])", manual), f"{name} {option}"
 
@@ -63,20 +67,22 @@ def test_the_readme_shows_real_output(make_database):
     assert shown == [line.split()[:5] for line in printed.splitlines()]
 
 
+def follow(block):
+    """The shell makes the files. The commands run in this process, which saves their start."""
+    preparation, *lines = re.split(r"^wsddb ", block, flags=re.MULTILINE)
+    subprocess.run(["bash", "-ec", preparation], check=True)
+    for line in lines:
+        arguments = takewhile(lambda word: word != ">", shlex.split(line))
+        assert "Nothing found" not in command(*arguments).stderr, line
+
+
 @pytest.mark.real
 def test_the_tutorial_cookbook_and_python_examples(make_database, monkeypatch):
     answers = []
     for kind in KINDS:
         monkeypatch.setenv("WSDDB_URL", make_database(kind, "real"))
         for block in blocks("docs/tutorial.md", "sh"):
-            done = subprocess.run(
-                ["bash", "-eo", "pipefail", "-c", block],
-                env=os.environ,
-                capture_output=True,
-                text=True,
-            )
-            assert done.returncode == 0, done.stderr
-            assert "Nothing found" not in done.stderr, block
+            follow(block)
         with wsddb.open() as db:
             answers.append([rows(db, query) for query in blocks("docs/sql.md", "sql")])
         assert all(answers[-1])

@@ -44,15 +44,21 @@ def test_many_texts_are_read_only_as_they_are_needed(tiny):
 SENTENCES = ["We saw the bank.", "The dog has seen a cat.\n\n", "He gave up.", " ", "Mr. Smith"]
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.lists(st.sampled_from(SENTENCES), max_size=9).map(" ".join), max_size=6))
 def test_a_text_among_many_is_read_as_if_alone_however_the_batches_fall(tiny, texts):
-    alone = [[word[1:] for word in tiny.disambiguate(text, "first")] for text in texts]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(First, "part_characters", 70)
-        assert [
-            [word[1:] for word in words] for words in tiny.disambiguate(texts, "first")
-        ] == alone
+        alone = [[word[1:] for word in tiny.disambiguate(text, "first")] for text in texts]
+        together = [[word[1:] for word in words] for words in tiny.disambiguate(texts, "first")]
+    assert together == alone
+
+
+def test_a_text_that_spans_batches_is_numbered_as_a_whole(tiny, monkeypatch):
+    texts = ["A cat.", " ".join(SENTENCES[:3] * 5), "A dog."]
+    whole = list(tiny.disambiguate(texts, "first"))
+    monkeypatch.setattr(First, "part_characters", 70)
+    assert list(tiny.disambiguate(texts, "first")) == whole
 
 
 @pytest.mark.parametrize("text", [7, b"dog", [["The", "dog"]], pandas.DataFrame({"text": ["a"]})])

@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections import defaultdict
+from operator import gt, lt
 
 import pytest
 import tiny
@@ -39,6 +40,10 @@ especially on land. Plants described as grains, fruits and vegetables form manki
 foodstuffs, and have been domesticated for millennia. Plants enrich our lives as flowers and
 ornaments. Until recently and in great variety they have served as the source of most of our
 medicines and drugs. Their scientific study is known as botany."""
+
+
+def semcor_file(corpora, name):
+    return corpora["semcor"] / "brown1" / "tagfiles" / f"{name}.xml"
 
 
 def test_all_of_wordnet_and_brown_is_loaded(real):
@@ -99,11 +104,25 @@ def test_the_graph_papers_example(make_database):
     assert "0.5 from 'funds' (level 0, text distance 1)" in found.candidates[0].evidence
 
 
-def test_the_graph_papers_tables(real):
-    measured = {(each.table, each.row, each.measure): each.measured for each in real.papers()}
+def test_the_graph_papers_tables(real, real_corpora):
+    """They rest on one of SemCor's files, and reading the others would take most of the time."""
+    first = semcor_file(real_corpora, "br-a01").read_bytes()
+    write("data/corpora/semcor/brown1/tagfiles/br-a01.xml", first)
+    found = real.papers("data")
+    measured = {(each.table, each.row, each.measure): each.measured for each in found}
     for depth, precision, top_two in [(3, 69.9, 80.2), (4, 65.6, 82.0), (5, 64.3, 79.7)]:
         assert measured["graph, Table 1", f"depth {depth}", "precision"] == precision
         assert measured["graph, Table 2", f"depth {depth}", "precision"] == top_two
+
+
+@pytest.mark.slow
+def test_the_lesk_papers_table(real):
+    measured = {(each.table, each.row, each.measure): each.measured for each in real.papers()}
+    for table in ("lesk, bank (16 texts)", "lesk, plant (22 texts)"):
+        for measure, better in [("glosses a word", lt), ("accuracy", gt)]:
+            assert better(
+                *(measured[table, row, measure] for row in ("with the filter", "without"))
+            )
 
 
 def test_the_lesk_papers_examples(make_database):
@@ -170,7 +189,10 @@ def test_the_default_follows_context(real, text, word, supersense):
 
 
 def test_a_copy_gives_the_same_senses_on_both_databases(real, real_postgresql, real_corpora):
-    text = semcor.read_semcor(real_corpora["semcor"])[40].text
+    (document,) = semcor.xml_documents(
+        "f10", semcor_file(real_corpora, "br-f10").read_text("utf-8")
+    )
+    text = document.text
     with wsddb.open(real_postgresql) as server:
         for method in ("first", "graph", "lesk", "ranker", "compact"):
             assert server.disambiguate(text, method, top=2) == real.disambiguate(

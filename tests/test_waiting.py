@@ -56,11 +56,16 @@ def locked(url):
         yield
 
 
-def interrupted(*arguments):
-    """What the command says as it waits, and what it says after Ctrl-C."""
+def interrupted(*arguments, skipping=None):
+    """What the command says as it waits, and what it says after Ctrl-C.
+
+    `skipping` names an earlier wait, which only a busy machine makes long enough to be told.
+    """
     with subprocess.Popen(["wsddb", *arguments], stderr=subprocess.PIPE, text=True) as process:
         try:
             said = process.stderr.readline()
+            while skipping and skipping in said:
+                said = process.stderr.readline()
             process.send_signal(signal.SIGINT)
             assert process.wait(30) == 130
         finally:
@@ -186,9 +191,8 @@ def cluster(size):
 def test_a_cluster_without_workers(make_database):
     url = make_database("sqlite", "tiny")
     with cluster(0) as empty:
-        said, afterwards = interrupted(
-            "run", "-t", "A dog.", "--db", url, "--dask", empty.scheduler_address
-        )
+        arguments = ("run", "-t", "A dog.", "--db", url, "--dask", empty.scheduler_address)
+        said, afterwards = interrupted(*arguments, skipping="to answer")
     assert "Waiting for a worker to join" in said
     assert "Traceback" not in afterwards
 
