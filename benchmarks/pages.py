@@ -41,11 +41,11 @@ VIEWS = {
     "Collocates": "collocates?q=power",
     "One corpus against the rest": "compare?focus=corpus:news",
     "The middle of a novel": f"read?{NOVEL}&at=700000",
-    "A word's candidates": f"word?{NOVEL}&at=696507&part=1",
-    "The reason for its sense": f"reason?{NOVEL}&at=696507",
+    "A word's candidates": f"word?{NOVEL}&at=696398&part=1",
+    "The reason for its sense": f"reason?{NOVEL}&at=696398",
     "Words to review": "review",
     "Least confident lines": "queue",
-    "A word's lines to review": "queue?q=power",
+    "A word's lines to review": "queue?q=time",
     "Rules": "rules?corpus=gutenberg&q=power",
 }
 PEOPLE, PAUSE = 10, 5.0  # each opens every view, with a mean pause in seconds between
@@ -119,7 +119,7 @@ def measure(url, server, crowd):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             client = Client(process.stdout.readline().strip())
-            line = '["gutenberg","gutenberg/melville-moby_dick.txt",696507,"",null,null]'
+            line = '["gutenberg","gutenberg/melville-moby_dick.txt",696398,"",null,null]'
             actions = {name: lambda _, v=view: client.get(v) for name, view in VIEWS.items()}
             actions["A correction in a novel"] = lambda n: client.post(
                 "correct", line=line, sense="ok", note=str(n)

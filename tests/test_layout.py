@@ -1,5 +1,6 @@
 import ast
 import graphlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -78,3 +79,13 @@ heavy = "nltk alembic torch pandas psycopg distributed jinja2".split()
 print(*sys.modules.keys() & heavy)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
+
+
+def test_no_error_of_the_library_speaks_of_the_command_line_except_as_advice():
+    """The served pages show an error's message, and never its second argument."""
+    for file in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            raised = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Error")
+            if raised and node.args and file.parent.name != "cli":
+                message = ast.unparse(node.args[0])
+                assert not re.search(r"(?<![\w-])--[a-z]|[:`] ?wsddb [a-z]", message), file

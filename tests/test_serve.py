@@ -51,7 +51,7 @@ def test_every_count_leads_to_that_many_lines(pages):
         ("senses", {"q": "animal.n.01", "widen": "kinds", "where": "author=ben"}, "//td[3]/a"),
         ("trend", {"q": "bank", "bin": "decade"}, "//*[@id='rates']//a"),
         ("trend", {"q": "animal.n.01", "widen": "kinds", "by": "author"}, "//*[@id='rates']//a"),
-        ("compare", {"focus": "author=ben", "against": "author=ana"}, "//*[@id='concepts']//a"),
+        ("compare", {"focus": "author=ben", "against": "author=ana"}, "//*[@id='concepts']//td/a"),
     ):
         links = pages.get(view, **given).xpath(path)
         assert links, view
@@ -95,6 +95,14 @@ def test_selected_lines_are_corrected_and_can_be_corrected_back_and_again(pages)
         assert (of_class(page, "note")[0], total(page)) == (f"4 lines set to {sense}.", 4)
     refusal = pages.post("correct", 400, line=lines, sense="bank.n.09")
     assert of_class(refusal, "problem") == ["WordNet has no sense 'bank.n.09'."]
+
+
+def test_the_panel_marks_its_word_and_needs_no_model(pages, monkeypatch):
+    place = {"corpus": "tales", "name": "1901-ana.txt", "at": 26}
+    assert "+" in pages.client.get(f"{pages.folder}reason", query_string=place).json["message"]
+    monkeypatch.delattr("wsddb.methods.models.Models.disambiguator")
+    (quoted,) = pages.get("word", part=1, **place).xpath("//blockquote")
+    assert list(quoted.itertext()) == ["The ", "bank", " gave money."]
 
 
 def test_a_judged_sample_gives_the_words_accuracy(pages):

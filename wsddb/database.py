@@ -211,7 +211,7 @@ class Database(Browsing):
                 raise words.not_found(word)
             (result,) = words.results_of(connection, [rows[0].result_id])
             texts = documents.documents_by_id(connection, [result.document_id] * evidence)
-            sentence = "".join(each.text for each in words.sentences_of(connection, rows).values())
+            sentence = next(iter(words.sentences_of(connection, rows).values()), (0, ""))
         run, found = self.get_run(result.run), None
         if evidence:
             models = self._models

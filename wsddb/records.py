@@ -133,6 +133,7 @@ class Explanation:
     candidates: Sequence[Candidate]
     picture: str | None  # for `graph`, the word's part of the DAG as SVG
     remarks: Sequence[str] = ()  # such as who overruled the method
+    at: int = 0  # where the word starts in the sentence
 
 
 class Run(NamedTuple):

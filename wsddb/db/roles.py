@@ -44,7 +44,7 @@ def set_access(connection: Connection, role: str, access: str) -> None:
     found = connection.execute(text(_ROLE), {"role": role}).one_or_none()
     if found is None:
         raise InputError(
-            f"PostgreSQL has no role '{role}'. Make it with: createuser --pwprompt NAME"
+            f"PostgreSQL has no role '{role}'.", "Make it with: createuser --pwprompt NAME"
         )
     if found.unrestricted:
         raise InputError(

@@ -27,7 +27,7 @@ def explain_text(models: Models, method: Method, text: str, word: str | int) -> 
     outcomes = list(Pipeline(models, method).process([(0, document)]))
     row = _pick_word([WordRow(*each) for outcome in outcomes for each in outcome.words()], word)
     sentences = (each for outcome in outcomes for each in outcome.sentences())
-    sentence = next(text for _, number, *_, text in sentences if number == row.sentence)
+    sentence = next((at, text) for _, number, _, at, text in sentences if number == row.sentence)
     evidence = weighed(models, method, document, row)
     return explained(models.store, method.name, document.name, row, sentence, evidence)
 
@@ -56,9 +56,15 @@ def weighed(models: Models, method: Method | None, document: Document, row: Word
 
 
 def explained(
-    store: Store, method: str, document: str, row: WordRow, sentence: str, evidence: Evidence | None
+    store: Store,
+    method: str,
+    document: str,
+    row: WordRow,
+    sentence: tuple[int, str],
+    evidence: Evidence | None,
 ) -> Explanation:
-    evidence = evidence or Evidence()
+    """The `sentence` comes with its offset."""
+    evidence, (offset, text) = evidence or Evidence(), sentence
     scores = row.ranked() | {sense: 0 for sense in evidence.by_sense if sense not in row.ranked()}
     with store.reading() as connection:
         describer = Describer(connection)
@@ -79,7 +85,9 @@ def explained(
     ]
     names = {id: each.name for id, each in facts.items()}
     picture = dag_picture(evidence.arcs, names, next(iter(scores))) if evidence.arcs else None
-    return Explanation(method, described, sentence, candidates, picture, remarks)
+    return Explanation(
+        method, described, text, candidates, picture, remarks, max(row.start_char - offset, 0)
+    )
 
 
 def _overruling(connection: Connection, row: WordRow) -> Iterator[str]:
