@@ -137,3 +137,13 @@ def test_corrections_serve_as_gold(db):
     db.correct("a", "plant", "ok")
     for evaluation in (db.evaluate(run=run), db.evaluate(method="lesk")):
         assert next(iter(evaluation.accuracy))[2:4] == (2, 50)
+
+
+def test_a_correction_in_a_long_text_has_its_position_with_or_without_a_stored_word(db):
+    run_texts(db, "first", a="We saw the bank. " * 1500)
+    db.correct("a", 17 * 1000 + 11, "name")
+    db.correct("a", 17 * 1000 + 7, "name")
+    assert sorted(db.sql("SELECT text, position FROM corrections")) == [
+        ("bank", 4004),
+        ("the", 4003),
+    ]

@@ -206,6 +206,13 @@ def locate(selection: Selection, word: str | int, limit: int) -> list[WordRow]:
     return from_(offset - LONGEST_SPAN) or from_(0)
 
 
+def position_at(connection: Connection, document: int, start: int) -> int | None:
+    """Among its tokens, if any run has stored a word there."""
+    theirs = select(results.c.id).where(results.c.document_id == document)
+    here = words.c.result_id.in_(theirs), words.c.start_char == start
+    return connection.scalar(select(words.c.position).where(*here).limit(1))
+
+
 def not_found(word: str | int) -> InputError:
     what = f"No word lies at offset {word}" if isinstance(word, int) else f"'{word}' was not found"
     return InputError(f"{what} there.", "To see the words and their offsets, run: wsddb report")

@@ -27,6 +27,7 @@ Span = tuple[int, int]
 
 _WORD = re.compile(r"[^\W_]+")
 _OFFSETS_SHOWN = 6
+_COUNTED_IN_A_LOOKUP = 10_000  # characters whose tokens take about as long as one query
 
 
 def written(words: str, ending: str = "") -> re.Pattern[str]:
@@ -39,12 +40,19 @@ def written(words: str, ending: str = "") -> re.Pattern[str]:
 class Text:
     """A version of a document, to make corrections in."""
 
-    def __init__(self, id: int, document: Document) -> None:
+    def __init__(self, connection: Connection, id: int, document: Document) -> None:
         self.id, self._document, self.content = id, document, document.text
+        self._connection, self._lookups = connection, len(self.content) // _COUNTED_IN_A_LOOKUP
 
     @cached_property
     def _tokens(self) -> list[int]:
         return token_starts(self.content, self._document.skipped)
+
+    def _position(self, start: int) -> int:
+        """A stored word knows its own, so a few corrections need not count a novel's tokens."""
+        self._lookups -= 1
+        stored = self._lookups >= 0 and words.position_at(self._connection, self.id, start)
+        return stored or bisect_right(self._tokens, start)
 
     def is_read(self, span: Span) -> bool:
         return not any(start < span[1] and span[0] < end for start, end in self._document.skipped)
@@ -55,12 +63,15 @@ class Text:
             raise InputError(f"A correction covers 1 to {LONGEST_SPAN} characters of its document.")
         if not self.content[start:end].strip() or not self.is_read(span):
             raise InputError(f"Offset {start} is not among the author's words.")
-        place = (self.id, start, end, self.content[start:end], bisect_right(self._tokens, start))
+        place = (self.id, start, end, self.content[start:end], self._position(start))
         return Change(*place, label, storable(note) if note else None)
 
 
 def texts_of(connection: Connection, ids: Iterable[int]) -> dict[int, Text]:
-    return {id: Text(id, each) for id, each in documents.documents_by_id(connection, ids).items()}
+    return {
+        id: Text(connection, id, each)
+        for id, each in documents.documents_by_id(connection, ids).items()
+    }
 
 
 def one_document(versions: list[Version], name: str) -> list[Version]:
