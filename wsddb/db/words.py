@@ -210,7 +210,8 @@ def position_at(connection: Connection, document: int, start: int) -> int | None
     """Among its tokens, if any run has stored a word there."""
     theirs = select(results.c.id).where(results.c.document_id == document)
     here = words.c.result_id.in_(theirs), words.c.start_char == start
-    return connection.scalar(select(words.c.position).where(*here).limit(1))
+    found: int | None = connection.scalar(select(words.c.position).where(*here).limit(1))
+    return found
 
 
 def not_found(word: str | int) -> InputError:
