@@ -48,6 +48,13 @@ VIEWS = {
     "A word's lines to review": "queue?q=time",
     "Rules": "rules?corpus=gutenberg&q=power",
 }
+# The slowest that are known, which the ten people leave alone.
+EXTREMES = {
+    "Words to review, in a new selection": "review?where=author=bible",
+    "Commonest senses, at least 80% confident": "senses?confidence=80",
+    "Commonest senses, in the Bible alone": "senses?document=gutenberg/bible-kjv.txt",
+    "Collocates of *say*": "collocates?q=say",
+}
 PEOPLE, PAUSE = 10, 5.0  # each opens every view, with a mean pause in seconds between
 REPEATS = 3
 
@@ -95,7 +102,8 @@ def alone(process, server, action):
 
 def crowded(client, books):
     """By view, the times that ten people wait while books are being added."""
-    files = [FileStorage(io.BytesIO(text.encode()), f"{n}.txt") for n, text in enumerate(books)]
+    changed = (f"{text} The end.".encode() for text in books)  # or their results would be copied
+    files = [FileStorage(io.BytesIO(text), f"{n}.txt") for n, text in enumerate(changed)]
     job = client.post("upload", corpus="more", method="compact", files=files).rpartition("=")[2]
     waits = defaultdict(list)
 
@@ -124,7 +132,10 @@ def measure(url, server, crowd):
             actions["A correction in a novel"] = lambda n: client.post(
                 "correct", line=line, sense="ok", note=str(n)
             )
+            actions |= {name: lambda _, v=view: client.get(v) for name, view in EXTREMES.items()}
             times = {name: alone(process, server, action) for name, action in actions.items()}
+            if "Other models" in client.get(VIEWS["The reason for its sense"]):
+                sys.exit("Other models made this database. Delete it, to have it built again.")
             waits = crowded(client, books) if crowd else {}
         finally:
             process.terminate()
