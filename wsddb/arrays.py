@@ -110,15 +110,16 @@ def unit_rows(vectors: Array) -> Array:
 
 
 def paired_products(left: Array, left_rows: Array, right: Array, right_rows: Array) -> Array:
-    """The dot product of each row of `right` with each of the vectors in a row of `left`.
+    """For pairs of rows: the dot product of each vector in the one with each in the other.
 
     A few hundred pairs at a time, so that the gathered rows stay in the processor's cache.
     """
-    products = np.empty((left.shape[1], len(left_rows)), np.float32)
+    left, right = (each[:, None] if each.ndim == 2 else each for each in (left, right))
+    products = np.empty((left.shape[1] * right.shape[1], len(left_rows)), np.float32)
     for start in range(0, len(left_rows), 256):
         chunk = slice(start, start + 256)
-        pairs = left.take(left_rows[chunk], 0), right.take(right_rows[chunk], 0)[:, None]
-        products[:, chunk] = np.vecdot(*pairs).T
+        pairs = left.take(left_rows[chunk], 0)[:, :, None], right.take(right_rows[chunk], 0)[:, None]
+        products[:, chunk] = np.vecdot(*pairs).reshape(-1, len(products)).T
     return products
 
 

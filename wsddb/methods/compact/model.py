@@ -154,7 +154,7 @@ class Model:
     def fit(self, vectors: Array, vector: Array, sense: Array) -> tuple[Array, Array]:
         """For pairs of a vector and a sense: how well the two agree, and the sense's own bias."""
         senses, kind = np.unique(sense, return_inverse=True)
-        fit = paired_products(self.rows(senses)[:, None], kind, vectors, vector)[0]
+        fit = paired_products(self.rows(senses), kind, vectors, vector)[0]
         return fit, pick(self._bias, self._places(senses), 0)[kind]
 
     def rows(self, senses: Array) -> Array:

@@ -57,6 +57,6 @@ def _agreement(
     others, count = (
         whole[passage[first]] - part for whole, part in zip(total(passage), total(own), strict=True)
     )
-    agreement = paired_products(rows[:, None], kind, others, own)[0]
+    agreement = paired_products(rows, kind, others, own)[0]
     odds[listed] = STRENGTH * agreement / (count[own] + _DAMPING) ** _FALL
     return odds

@@ -132,33 +132,39 @@ class CollocationSignals:
 
     def prepare(self, analysis: TaggedAnalysis, found: Candidates, passage: Array) -> Measure:
         model, lexicon = self._model, self._lexicon
-        all_values = slot_values(lexicon, analysis)
+        values = slot_values(lexicon, analysis)
+        buckets = {slot: values[slot] % BUCKETS * model.pooled.shape[2] for slot in POOLED}
 
-        def measure(found: Candidates) -> Array:
-            words, word = np.unique(found.word, return_inverse=True)
-            values, entry = all_values[:, words], analysis.words.entry[words]
-            place = found.sense - lexicon.first_sense[entry][word]
-            column = np.full((len(words), place.max() + 2), -1, np.int32)
-            column[word, place] = np.arange(len(word))
-            signals = np.zeros((len(self.names), len(word)), np.float32)
-            for slot, key in enumerate(slot_keys(entry, values)):
-                start, end = model.bounds[slot : slot + 2]
-                keys, order = model.keys[start:end], np.argsort(key)  # sorted, for the cache's sake
-                first = find(keys, key[order])
-                order, first = order[first >= 0], first[first >= 0]
-                owner, at = ranges(first, np.searchsorted(keys, key[order], "right"))
-                target = column[
-                    order[owner], np.minimum(model.senses[start + at], column.shape[1] - 1)
-                ]
-                signals[slot, target[target >= 0]] = model.weights[start + at[target >= 0]]
-            supersense = lexicon.supersense[lexicon.synset[found.sense]]
+        weights = self._weights(found, analysis.words.entry, values)
+
+        def measure(block: Candidates) -> Array:
+            start, word = np.searchsorted(found.word, block.word[0]), block.word
+            signals = np.empty((len(self.names), len(word)), np.float32)
+            signals[: len(SLOTS)] = weights[:, start : start + len(word)]
+            supersense = lexicon.supersense[lexicon.synset[block.sense]]
             for row, (table, slot) in enumerate(zip(model.pooled, POOLED, strict=True), len(SLOTS)):
-                signals[row] = table.take(
-                    (values[slot] % BUCKETS * table.shape[1])[word] + supersense
-                )
-            frame_set = model.frame_set[lexicon.ambiguous_row[found.sense]]
+                signals[row] = table.take(buckets[slot][word] + supersense)
+            frame_set = model.frame_set[lexicon.ambiguous_row[block.sense]]
             signals[-1] = model.frames[frame_set, values[SLOTS.index("tag after")][word]]
             signals /= 32
             return signals
 
         return measure
+
+    def _weights(self, found: Candidates, entry: Array, values: Array) -> Array:
+        """By slot and candidate. All at once and in order, since the keys outgrow the cache."""
+        model = self._model
+        words, word = np.unique(found.word, return_inverse=True)
+        place = found.sense - self._lexicon.first_sense[entry[found.word]]
+        column = np.full((len(words), place.max(initial=0) + 2), -1, np.int32)
+        column[word, place] = np.arange(len(word))
+        weights = np.zeros((len(SLOTS), len(word)), model.weights.dtype)
+        for slot, key in enumerate(slot_keys(entry[words], values[:, words])):
+            start, end = model.bounds[slot : slot + 2]
+            keys, order = model.keys[start:end], np.argsort(key)
+            first = find(keys, key[order])
+            order, first = order[first >= 0], first[first >= 0]
+            owner, at = ranges(first, np.searchsorted(keys, key[order], "right"))
+            target = column[order[owner], np.minimum(model.senses[start + at], column.shape[1] - 1)]
+            weights[slot, target[target >= 0]] = model.weights[start + at[target >= 0]]
+        return weights

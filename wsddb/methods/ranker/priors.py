@@ -27,7 +27,7 @@ class Priors:
 
 class PriorSignals:
     def __init__(self, priors: Priors, lexicon: Lexicon) -> None:
-        self._values, self._lexicon = priors.values, lexicon
+        self._values, self._lexicon = priors.values.astype(np.float32), lexicon
         self.names = [*priors.names, "capitals", "length of the passage"]
 
     def prepare(self, analysis: TaggedAnalysis, found: Candidates, passage: Array) -> Measure:
@@ -37,7 +37,7 @@ class PriorSignals:
 
         def measure(found: Candidates) -> Array:
             signals = np.empty((len(self.names), len(found.word)), np.float32)
-            signals[:-2] = self._values[lexicon.ambiguous_row[found.sense]].T
+            signals[:-2] = self._values.take(lexicon.ambiguous_row[found.sense], 0).T
             signals[-2] = ~(lower[found.word] & lexicon.capitalised[found.sense])
             signals[-1] = length[found.word]
             return signals

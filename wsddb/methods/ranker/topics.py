@@ -78,15 +78,9 @@ class _Context:
         return [np.sqrt(overlap[row * kinds + kind, bag] * scale) for kind in range(kinds)]
 
     def likenesses(self, rows: Array, row: Array, word: Array) -> list[Array]:
-        term, own = self._term, self._own
+        term = self._term
         vectors = self._model.vectors[self._lemmas] * np.float32(1 / 127)
-        sums, own_vector = self._bags @ vectors, vectors[term]
-        # |sum - own|², without forming the difference for each word.
-        squares = np.einsum("ij,ij->i", sums, sums)[self._bag] + own * (
-            own * np.einsum("ij,ij->i", own_vector, own_vector)
-            - 2 * np.einsum("kij,ij->ki", sums[self._bag], own_vector)
-        )
-        scale = (1 / (127 * (np.sqrt(np.maximum(squares, 0)) + _DAMPING)))[:, word]
+        others = (self._bags @ vectors)[self._bag] - self._own[:, :, None] * vectors[term]
 
         near = np.stack([shifted(term, by, self._sentence, -1) for by in _NEAREST], 1)
         weight = (
@@ -101,18 +95,7 @@ class _Context:
             )
             @ vectors
         )
-        local /= 127 * (np.sqrt(np.einsum("ij,ij->i", local, local))[:, None] + _DAMPING)
-
+        contexts = np.stack([*others, local], 1)
+        scale = 1 / (127 * (np.sqrt(np.vecdot(contexts, contexts)) + _DAMPING))
         profiles = self._model.profiles[rows].astype(np.float32)
-        term_of_row = np.zeros(len(rows), int)
-        term_of_row[row] = term[word]
-        itself = paired_products(profiles, np.arange(len(rows)), vectors, term_of_row)
-        to_bags = (profiles.reshape(-1, sums.shape[1]) @ sums.T).reshape(
-            len(rows), len(PROFILES), -1
-        )
-        to_nearest = paired_products(profiles, row, local, word)
-        signals = []
-        for kind in range(len(PROFILES)):
-            to_others = to_bags[row, kind, self._bag[:, word]] - own[:, word] * itself[kind, row]
-            signals += [to_others * scale, to_nearest[kind]]
-        return signals
+        return list(paired_products(profiles, row, contexts, word) * np.tile(scale.T, (2, 1))[:, word])
