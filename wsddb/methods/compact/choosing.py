@@ -21,6 +21,8 @@ NOT_A_WORD = 0.8
 AUXILIARY = 0.65
 NOT_LISTED = 0.85
 NAMED = 0.15
+# Of the phrases that the encoder is sure of, held-out SemCor takes one in ten as separate words.
+PHRASE_AGREEMENT = 0.9
 NEGLIGIBLE = 0.001  # a smaller probability is stored as none
 
 
@@ -77,7 +79,8 @@ def choose_words(
     unlisted_pos = UNLISTED - sense[likeliest(sense <= UNLISTED)]
     entry = np.where(unknown, -1, entry)
     own = total(pick(lexicon.entry_of_sense, sense, -2) == entry[options.span])
-    reach = np.where(single, apart[spans.first], 1)
+    agreed = np.where(pick(lexicon.capitalised, best, False), 1, PHRASE_AGREEMENT)
+    reach = np.where(single, apart[spans.first], agreed)
 
     order = np.argsort(np.append(spans.first[span], name_first))
 

@@ -23,6 +23,8 @@ from wsddb.text.tokens import Tokens
 from wsddb.text.words import Analysis
 from wsddb.wordnet.lexicon import lemma_of
 
+_TEMPERATURE = 1.09  # the topic repeats some of what the encoder saw; fitted with its strength
+
 
 class _Weighed(NamedTuple):
     spans: Spans
@@ -61,7 +63,7 @@ class CompactEncoder:
         encoded = encoded.of(spans)
         logits = self.model.logits(encoded, options)
         logits[ruled_out] = -1e4
-        probability = softmax(logits, options.span)
+        probability = softmax(logits / _TEMPERATURE, options.span)
         topic = topic_odds(self.model, self._lexicon, options, probability, encoded.passage)
         return _Weighed(spans, options, probability * np.exp(topic), topic)
 

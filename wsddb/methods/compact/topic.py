@@ -15,7 +15,7 @@ from wsddb.wordnet.lexicon import Lexicon, lemma_of
 
 # The weight of each other word falls faster than their number grows, since the encoder needs less
 # help in a long passage. All three were chosen on the development sets in docs/methods.md.
-STRENGTH = 0.2
+STRENGTH = 0.185
 _DAMPING = 2  # words
 _FALL = 1.5
 
