@@ -24,6 +24,7 @@ from postgres import Server
 
 import wsddb
 from wsddb import Scope
+from wsddb.db import totals
 
 STORIES, CORRECTIONS, COPIES = 6000, 10_000, 10
 NAMES = {
@@ -182,6 +183,7 @@ def seconds(db, question, server):
     def clock():
         return time.process_time() + (server_seconds(server) if server else 0)
 
+    totals.forget()  # as for a command, which asks one question
     began = clock()
     answer = eval(f"db.{question}", {**NAMES, "db": db})
     assert answer if isinstance(answer, int) else list(answer), question

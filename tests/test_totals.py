@@ -17,6 +17,7 @@ def answers(db):
             db.senses(None, scope, limit=4),
             db.collocates("see", scope, min_count=1),
             db.review_words(scope),
+            db.keyness(scope, Scope(uncorrected=True), robust=False),
         )
     ]
 

@@ -148,14 +148,6 @@ def sense_totals(selection: Selection, wanted: Iterable[int]) -> dict[int, int]:
     return {sense: int(n) for sense, n in rows}
 
 
-def _totals_by(
-    column: Any, selection: Selection, pos: str | None, wanted: Iterable[int] | None
-) -> dict[Any, int]:
-    # Summed by sense first, which leaves far fewer rows to look up.
-    query = _through_senses(_summed(selection, wanted).subquery(), pos, column)
-    return {key: int(n) for key, n in selection.connection.execute(query).all()}
-
-
 def _through_senses(counted: Any, pos: str | None, *keys: Any) -> Query:
     n = func.sum(counted.c.n)
     query = select(*keys, n).join_from(counted, senses, senses.c.id == counted.c.sense_id)
@@ -178,8 +170,12 @@ def concept_totals(
     wanted: Iterable[int] | None = None,
 ) -> dict[Any, int]:
     """Occurrences by synset id, or by supersense."""
+    if wanted is None:
+        return totals.concepts(selection, supersenses, pos or None)
     concept = senses.c.supersense if supersenses else senses.c.synset_id
-    return _totals_by(concept, selection, pos, wanted)
+    # Summed by sense first, which leaves far fewer rows to look up.
+    query = _through_senses(_summed(selection, wanted).subquery(), pos, concept)
+    return {key: int(n) for key, n in selection.connection.execute(query).all()}
 
 
 def senses_of_supersense(connection: Connection, name: str) -> frozenset[int]:

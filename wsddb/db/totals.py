@@ -7,12 +7,15 @@ stays true. Corrections and rules are few, and are added afresh each time.
 from collections import Counter
 from collections.abc import Callable
 from heapq import nlargest
+from sys import intern
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import ColumnElement, Engine, func, select, tuple_
 
+from wsddb.db import schema
 from wsddb.db.decisions import COVERED
+from wsddb.db.dialects import among
 from wsddb.db.schema import decisions, sense_counts, standing_decisions, words
 from wsddb.db.scope import Selection
 
@@ -22,6 +25,12 @@ Senseless = tuple[str, str, str]  # lemma, part of speech and reason
 _Sums = tuple[Counter[Any], ...]
 _Known = dict[frozenset[int], _Sums]  # by their results, and the last used last
 _remembered: WeakKeyDictionary[Engine, dict[object, _Known]] = WeakKeyDictionary()
+_concepts: WeakKeyDictionary[Engine, dict[int, tuple[int, str, str]]] = WeakKeyDictionary()
+
+
+def forget() -> None:
+    _remembered.clear()
+    _concepts.clear()
 
 
 def _summed(selection: Selection, add_up: Callable[[Selection], _Sums]) -> _Sums:
@@ -92,6 +101,23 @@ def senses(selection: Selection) -> Counter[int]:
     found, _ = undecided_senses(selection)
     if not selection.scope.uncorrected:
         found.update(_senses(selection, standing_decisions.c, _decided(selection))[0])
+    return found
+
+
+def concepts(selection: Selection, supersenses: bool, pos: str | None) -> Counter[Any]:
+    """The occurrences by synset id, or by supersense."""
+    connection, s, counts = selection.connection, schema.senses.c, senses(selection)
+    known = _concepts.setdefault(connection.engine, {})
+    if new := [id for id in counts if id not in known]:
+        query = select(s.id, s.synset_id, s.supersense, s.pos).where(among(connection, s.id, new))
+        rows = connection.execute(query).all()
+        known.update({id: (synset, intern(name), its) for id, synset, name, its in rows})
+    found: Counter[Any] = Counter()
+    for id, n in counts.items():
+        synset, supersense, its_pos = known[id]
+        if n and pos in (None, its_pos):
+            concept = supersense if supersenses else synset
+            found[concept] = found.get(concept, 0) + n
     return found
 
 
