@@ -42,7 +42,11 @@ def pytest_collection_modifyitems(config, items):
 
 
 def is_slow(item):
-    return item.get_closest_marker("slow") is not None
+    if item.get_closest_marker("slow"):
+        return True
+    kind = item.callspec.params.get("kind") if hasattr(item, "callspec") else None
+    chosen = any(mark.args[0] == "kind" for mark in item.iter_markers("parametrize"))
+    return kind == "postgresql" and not chosen and bool(item.get_closest_marker("mostly_python"))
 
 
 def unavailable(reason):

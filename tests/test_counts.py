@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import pytest
-from conftest import counts, rows, write
+from conftest import KINDS, counts, rows, write
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -200,7 +200,8 @@ class Commands(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    ("examples", "steps"), [(3, 20), pytest.param(10, 30, marks=pytest.mark.slow)]
+    ("kind", "examples", "steps"),
+    [("sqlite", 3, 20), *(pytest.param(kind, 10, 30, marks=pytest.mark.slow) for kind in KINDS)],
 )
 def test_the_counts_agree_with_a_plain_model(team, examples, steps):
     @cache

@@ -77,9 +77,13 @@ def follow(block):
 
 
 @pytest.mark.real
-def test_the_tutorial_cookbook_and_python_examples(make_database, monkeypatch):
+@pytest.mark.parametrize(
+    "kinds",
+    [pytest.param(["sqlite"], id="sqlite"), pytest.param(KINDS, id="both", marks=pytest.mark.slow)],
+)
+def test_the_tutorial_cookbook_and_python_examples(make_database, monkeypatch, kinds):
     answers = []
-    for kind in KINDS:
+    for kind in kinds:
         monkeypatch.setenv("WSDDB_URL", make_database(kind, "real"))
         for block in blocks("docs/tutorial.md", "sh"):
             follow(block)
@@ -87,4 +91,4 @@ def test_the_tutorial_cookbook_and_python_examples(make_database, monkeypatch):
             answers.append([rows(db, query) for query in blocks("docs/sql.md", "sql")])
         assert all(answers[-1])
         exec("\n".join(blocks("docs/python.md", "python")), {})
-    assert answers[0] == answers[1]
+    assert answers[0] == answers[-1]

@@ -8,6 +8,8 @@ from conftest import command, counts, on_sqlite, rows, run_texts, write
 
 import wsddb
 
+pytestmark = pytest.mark.mostly_python
+
 
 def run(db, *paths, **options):
     return db.run([str(each) for each in paths], "first", corpus="c", **options)

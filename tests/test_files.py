@@ -10,6 +10,8 @@ import wsddb
 from wsddb import Reading
 from wsddb.formats import decoding
 
+pytestmark = pytest.mark.mostly_python
+
 TEXT = "“The café’s naïve dog”—we saw it.\nThe bank gave a loan.\n\nWe saw a cat.\n"
 
 

@@ -12,6 +12,8 @@ from wsddb import First, Graph, Lesk, relations
 from wsddb.db.links import neighbourhoods
 from wsddb.db.store import Address, Store
 
+pytestmark = pytest.mark.mostly_python
+
 
 def scores(db, nouns, method):
     """For each word, its candidates' synsets with their stored scores, best first."""

@@ -83,6 +83,7 @@ def test_nltk_finds_wsddbs_wordnet(tiny_source, tmp_path, monkeypatch, packed):
 
 
 @pytest.mark.real
+@pytest.mark.slow
 def test_a_word_becomes_nltks_synset(real_corpora):
     script = "import wsddb; print(wsddb.nltk_wordnet().synset('bank.n.02').hypernyms())"
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)

@@ -57,6 +57,7 @@ def test_all_of_wordnet_and_brown_is_loaded(real):
     assert details["semcor"].startswith("352 documents")
 
 
+@pytest.mark.slow
 def test_every_sense_key_agrees_with_nltk(real, real_corpora, tmp_path, monkeypatch):
     import nltk.data
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
@@ -82,6 +83,7 @@ def test_every_sense_key_agrees_with_nltk(real, real_corpora, tmp_path, monkeypa
         assert wordnet.synset(sense.sense).name() == sense.synset
 
 
+@pytest.mark.parametrize("kind", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def test_link_distances_agree_with_breadth_first_search(real, kind, request):
     neighbours = defaultdict(set)
     for source, target in real.sql("SELECT source_id, target_id FROM relations"):
@@ -139,6 +141,7 @@ def test_the_lesk_papers_examples(make_database):
         ]
 
 
+@pytest.mark.slow
 def test_the_tagger_on_a_held_out_tenth_of_brown(real_sqlite, real_corpora):
     from training.ranker.held_out import tagger_accuracy
     from wsddb.methods.models import Models
@@ -188,6 +191,7 @@ def test_the_default_follows_context(real, text, word, supersense):
     assert real.explain_text(text, word).word.supersense == supersense
 
 
+@pytest.mark.slow
 def test_a_copy_gives_the_same_senses_on_both_databases(real, real_postgresql, real_corpora):
     (document,) = semcor.xml_documents(
         "f10", semcor_file(real_corpora, "br-f10").read_text("utf-8")

@@ -13,6 +13,8 @@ from conftest import command, rows, run_texts, write
 
 import wsddb
 
+pytestmark = pytest.mark.mostly_python
+
 TEXT = "🙂 The bank gave a loan.\r\nWe saw a florp by the river."
 
 

@@ -8,6 +8,8 @@ from conftest import command, counts, on_sqlite, run_texts, write
 
 import wsddb
 
+pytestmark = pytest.mark.mostly_python
+
 TEXT = "The bank has a plant. We saw a dog."
 
 

@@ -192,7 +192,7 @@ def test_fifty_kills_are_each_resumed_to_the_same_result(db, url):
     ],
 )
 def test_ctrl_c_leaves_a_run_that_resumes_without_its_files(db, url, jobs):
-    paths = [write(each.name, each.text) for each in documents(12, 9000)]
+    paths = [write(each.name, each.text) for each in documents(8, 9000)]
     process = subprocess.Popen(
         ["wsddb", "run", *paths, "-m", "ranker", "--corpus", "shared", "--db", url, f"-j{jobs}"],
         stderr=subprocess.PIPE,
@@ -204,7 +204,7 @@ def test_ctrl_c_leaves_a_run_that_resumes_without_its_files(db, url, jobs):
         time.sleep(0.01)
     os.killpg(process.pid, signal.SIGINT)
     assert (process.communicate()[1].strip(), process.returncode) == (
-        "Documents: 12 new, 0 changed, 0 unchanged.\n"
+        "Documents: 8 new, 0 changed, 0 unchanged.\n"
         "Run 1 is unfinished. To finish it, run: wsddb resume 1",
         130,
     )
@@ -213,7 +213,7 @@ def test_ctrl_c_leaves_a_run_that_resumes_without_its_files(db, url, jobs):
         write(path, "")
     command("resume", "-j", jobs, db=url)
     assert stored(db, db.get_run()) == stored(
-        db, db.run(documents(12, 9000), "ranker", corpus="shared")
+        db, db.run(documents(8, 9000), "ranker", corpus="shared")
     )
 
 

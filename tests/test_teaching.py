@@ -11,6 +11,8 @@ import wsddb
 from wsddb import Document, Scope
 from wsddb.evaluation.taught import wilson_interval
 
+pytestmark = pytest.mark.mostly_python
+
 TEXT = "The bank gave a loan. We saw the river and the bank. We bank the money."
 
 

@@ -7,6 +7,8 @@ from conftest import rows, run_texts
 
 import wsddb
 
+pytestmark = pytest.mark.mostly_python
+
 
 def lemmas(db, text):
     return [

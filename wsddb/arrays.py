@@ -118,7 +118,10 @@ def paired_products(left: Array, left_rows: Array, right: Array, right_rows: Arr
     products = np.empty((left.shape[1] * right.shape[1], len(left_rows)), np.float32)
     for start in range(0, len(left_rows), 256):
         chunk = slice(start, start + 256)
-        pairs = left.take(left_rows[chunk], 0)[:, :, None], right.take(right_rows[chunk], 0)[:, None]
+        pairs = (
+            left.take(left_rows[chunk], 0)[:, :, None],
+            right.take(right_rows[chunk], 0)[:, None],
+        )
         products[:, chunk] = np.vecdot(*pairs).reshape(-1, len(products)).T
     return products
 

@@ -98,4 +98,6 @@ class _Context:
         contexts = np.stack([*others, local], 1)
         scale = 1 / (127 * (np.sqrt(np.vecdot(contexts, contexts)) + _DAMPING))
         profiles = self._model.profiles[rows].astype(np.float32)
-        return list(paired_products(profiles, row, contexts, word) * np.tile(scale.T, (2, 1))[:, word])
+        return list(
+            paired_products(profiles, row, contexts, word) * np.tile(scale.T, (2, 1))[:, word]
+        )
