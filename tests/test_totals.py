@@ -50,3 +50,14 @@ def test_the_words_to_review_keep_to_the_chosen_sections(db):
     db.run(Document("a", text, sections=sections), "first")
     listed = db.review_words(Scope(where=["chapter=1"]))
     assert {each.word: each.occurrences for each in listed} == {"dog": 2, "see": 1}
+
+
+def test_the_least_confident_are_those_of_a_full_pass_as_they_get_decided(db, monkeypatch):
+    monkeypatch.setattr("wsddb.db.doubts._REMEMBERED", 6)
+    run_texts(db, "ranker", "a", one=TEXT)
+    for n in range(5):
+        first = list(db.review(limit=2))
+        assert first == list(db.review(limit=99))[:2]
+        db.correct_from(each._asdict() | {"correction": "ok"} for each in first)
+        if n == 1:
+            db.run(Document("two", "A plant saw the bank."), "ranker", corpus="b")

@@ -1,18 +1,21 @@
 """Where a method is likeliest to be wrong."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Integer, Select, bindparam, func, select, tuple_
 
 from wsddb.db import totals
-from wsddb.db.dialects import among
-from wsddb.db.schema import senses
-from wsddb.db.scope import Narrowing, Selection
+from wsddb.db.dialects import among, pairs
+from wsddb.db.schema import senses, words
+from wsddb.db.scope import Narrowing, Selection, everything
 from wsddb.db.words import WordRow
 
 _SAMPLED = 100  # words for each one wanted
+_REMEMBERED = 400  # of the least confident; when too many are decided, all words are read again
 
 
 class Tally(NamedTuple):
@@ -25,20 +28,46 @@ class Tally(NamedTuple):
 
 def least_confident(selection: Selection, limit: int) -> list[WordRow]:
     """The words with a sense that no person or rule has decided."""
+    if limit <= _REMEMBERED // 2 and not selection.word_conditions(words.c):
+        (known,) = totals.remembered(selection, _least_confident_said)
+        if lowest := sorted(known)[:_REMEMBERED]:
+            places = select(pairs(selection.connection, [each[1:] for each in lowest]))
 
-    def undecided(*more: Narrowing) -> Select[Any]:
-        w = selection.words(
-            lambda c: [*(each for f in more for each in f(c)), (c.sense_id + 0).is_not(None)],
-            by_result=True,
-        ).c
-        return select(*w).where(w.decided_by.in_(["method", "learned"]))
+            def below(c: Any) -> list[ColumnElement[bool]]:
+                listed = [tuple_(c.result_id, c.start_char).in_(places)] if c is words.c else []
+                return [*listed, c.confidence < lowest[-1][0]]  # so that no tie is missing
 
+            found = _first(selection, _undecided(selection, below, by_result=False), limit)
+            if len(found) == limit:
+                return found
+    return _scanned(selection, limit)
+
+
+def _least_confident_said(selection: Selection) -> totals.Sums:
+    said = copy(selection)
+    said.scope = replace(selection.scope, uncorrected=True)
+    rows = (row for row in _scanned(said, _REMEMBERED) if row.confidence is not None)
+    return (Counter((row.confidence, *row[:2]) for row in rows),)
+
+
+def _scanned(selection: Selection, limit: int) -> list[WordRow]:
     # Any few words set a bound, and comparing with it costs far less than sorting every word.
-    some = undecided().limit(_SAMPLED * limit).subquery().c.confidence
+    some = _undecided(selection, everything).limit(_SAMPLED * limit).subquery().c.confidence
     bound = selection.connection.scalar(
         select(some).where(some.is_not(None)).order_by(some).offset(limit).limit(1)
     )
-    query = undecided() if bound is None else undecided(lambda c: [c.confidence <= bound])
+    within: Narrowing = everything if bound is None else lambda c: [c.confidence <= bound]
+    return _first(selection, _undecided(selection, within), limit)
+
+
+def _undecided(selection: Selection, narrowing: Narrowing, by_result: bool = True) -> Select[Any]:
+    w = selection.words(
+        lambda c: [*narrowing(c), (c.sense_id + 0).is_not(None)], by_result=by_result
+    ).c
+    return select(*w).where(w.decided_by.in_(["method", "learned"]))
+
+
+def _first(selection: Selection, query: Select[Any], limit: int) -> list[WordRow]:
     w = query.selected_columns
     query = query.order_by(w.confidence.nulls_last(), w.score, w.result_id, w.start_char)
     return list(map(WordRow._make, selection.connection.execute(query.limit(limit))))

@@ -22,8 +22,8 @@ from wsddb.db.scope import Selection
 _KEPT = 12  # selections, for each kind of sum
 
 Senseless = tuple[str, str, str]  # lemma, part of speech and reason
-_Sums = tuple[Counter[Any], ...]
-_Known = dict[frozenset[int], _Sums]  # by their results, and the last used last
+Sums = tuple[Counter[Any], ...]
+_Known = dict[frozenset[int], Sums]  # by their results, and the last used last
 _remembered: WeakKeyDictionary[Engine, dict[object, _Known]] = WeakKeyDictionary()
 _concepts: WeakKeyDictionary[Engine, dict[int, tuple[int, str, str]]] = WeakKeyDictionary()
 
@@ -33,7 +33,7 @@ def forget() -> None:
     _concepts.clear()
 
 
-def _summed(selection: Selection, add_up: Callable[[Selection], _Sums]) -> _Sums:
+def remembered(selection: Selection, add_up: Callable[[Selection], Sums]) -> Sums:
     """While a run stores results, only those that are new since the last question are read."""
     if selection.word_conditions(words.c):
         return add_up(selection)
@@ -65,7 +65,7 @@ def _decided(selection: Selection) -> ColumnElement[bool]:
     return selection.has_result(s.result_id) & s.reason.is_distinct_from(COVERED)
 
 
-def _senses(selection: Selection, c: Any, chosen: ColumnElement[bool]) -> _Sums:
+def _senses(selection: Selection, c: Any, chosen: ColumnElement[bool]) -> Sums:
     doubt = func.sum(1 - func.coalesce(c.confidence, 0.5))
     query = select(c.sense_id, func.count(), doubt).where(
         chosen, selection.unindexed(c.sense_id).is_not(None), *selection.word_conditions(c)
@@ -73,12 +73,12 @@ def _senses(selection: Selection, c: Any, chosen: ColumnElement[bool]) -> _Sums:
     return _by_sense(selection, query.group_by(c.sense_id))
 
 
-def _by_sense(selection: Selection, query: Any) -> _Sums:
+def _by_sense(selection: Selection, query: Any) -> Sums:
     rows = selection.connection.execute(query).all()
     return Counter({id: int(n) for id, n, _ in rows}), Counter({id: d for id, _, d in rows})
 
 
-def _said_senses(selection: Selection) -> _Sums:
+def _said_senses(selection: Selection) -> Sums:
     if selection.word_conditions(words.c):
         return _senses(selection, words.c, selection.has_result(words.c.result_id))
     c = sense_counts.c
@@ -86,9 +86,9 @@ def _said_senses(selection: Selection) -> _Sums:
     return _by_sense(selection, query.where(selection.has_result(c.result_id)))
 
 
-def undecided_senses(selection: Selection) -> _Sums:
+def undecided_senses(selection: Selection) -> Sums:
     """By sense: the words that still have it from the method, and their 1 less the confidence."""
-    sums = _summed(selection, _said_senses)
+    sums = remembered(selection, _said_senses)
     if not selection.scope.uncorrected:
         lost = _senses(selection, words.c, _overruled(selection))
         for each, less in zip(sums, lost, strict=True):
@@ -128,14 +128,14 @@ def _senseless(selection: Selection, c: Any, *chosen: ColumnElement[bool]) -> Co
     return Counter({(lemma, pos, reason): n for n, lemma, pos, reason in rows})
 
 
-def _said_senseless(selection: Selection) -> _Sums:
+def _said_senseless(selection: Selection) -> Sums:
     w = words.c
     return (_senseless(selection, w, w.sense_id.is_(None), selection.has_result(w.result_id)),)
 
 
 def undecided_senseless(selection: Selection) -> Counter[Senseless]:
     """The words that the method gave no sense, and that no person or rule has decided since."""
-    (found,) = _summed(selection, _said_senseless)
+    (found,) = remembered(selection, _said_senseless)
     if not selection.scope.uncorrected:
         without = selection.unindexed(words.c.sense_id).is_(None)
         found.subtract(_senseless(selection, words.c, without, _overruled(selection)))

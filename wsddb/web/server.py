@@ -60,6 +60,7 @@ def _warm_up(db: Database) -> None:
             db.disambiguate("A bank.", method)
         for corpus in (*corpora[:_CORPORA_SUMMED], None):
             db.review_words(Scope(corpus=corpus), limit=1)
+            db.review(Scope(corpus=corpus), limit=1)
         if corpora:
             import_module("scipy.cluster.hierarchy")  # for the first word that is reviewed
             db.keyness(Scope(), Scope(), limit=0)
