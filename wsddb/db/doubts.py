@@ -93,7 +93,8 @@ def tallies(selection: Selection, most: int) -> tuple[list[Tally], int]:
     connection, s = selection.connection, senses.c
     counts, doubts = totals.undecided_senses(selection)
     theirs = select(s.lemma).where(among(connection, s.id, totals.commonest(counts, most)))
-    query = select(s.lemma, s.pos, s.id).where(s.lemma.in_(theirs.correlate(None))).order_by(s.id)
+    lemmas = set(connection.scalars(theirs).all())  # given a subquery, PostgreSQL reads every sense
+    query = select(s.lemma, s.pos, s.id).where(among(connection, s.lemma, lemmas)).order_by(s.id)
     found = [
         Tally(lemma, pos, id, counts[id], doubts[id])
         for lemma, pos, id in connection.execute(query).all()
