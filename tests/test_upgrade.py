@@ -1,5 +1,6 @@
 """A database of release 0.1.0, made of that release's migrations and of rows that it wrote."""
 
+import io
 import json
 import shutil
 import sqlite3
@@ -7,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import first_release
+import numpy as np
 import postgres
 import pytest
 from alembic import command as alembic
@@ -29,8 +31,14 @@ GRANTS = [
 ]
 
 
+def bare_arrays(database):
+    for model, name, file in database.execute("SELECT model, name, data FROM model_arrays"):
+        array = np.load(io.BytesIO(file))
+        yield model, name, array.dtype.str, json.dumps(array.shape), array.tobytes()
+
+
 def restore(url, lexicon):
-    """The lexicon and the models are stored now as they were then."""
+    """The lexicon is stored now as it was then, and the models hold the same arrays."""
     store = Store(Address.parse(url))
     with closing(store), closing(sqlite3.connect(lexicon)) as tiny, store.changing_schema() as new:
         config = Config(attributes={"connection": new})
@@ -40,6 +48,8 @@ def restore(url, lexicon):
         for table in (each for each in schema.metadata.sorted_tables if each.name in present):
             if recorded := OLD.get(table.name):
                 columns, found = ", ".join(recorded["columns"]), recorded["rows"]
+            elif table.name == "model_arrays":
+                columns, found = "model, name, dtype, shape, data", bare_arrays(tiny)
             else:
                 columns = ", ".join(each["name"] for each in inspect(new).get_columns(table.name))
                 found = tiny.execute(f"SELECT {columns} FROM {table.name}")
@@ -54,7 +64,7 @@ def restore(url, lexicon):
                 {"name": name, "highest": highest},
             )
         new.exec_driver_sql("CREATE VIEW mine AS SELECT * FROM best_senses WHERE lemma = 'bank'")
-        for statement in () if store.file else GRANTS:
+        for statement in ["CREATE VIEW broken AS SELECT * FROM gone"] if store.file else GRANTS:
             new.exec_driver_sql(statement)
     if store.file:
         with closing(sqlite3.connect(url)) as old:  # as the release left its files

@@ -163,10 +163,10 @@ def insert_new(connection: Connection, table: Table) -> Any:
     return postgresql.insert(table).on_conflict_do_nothing()
 
 
-def read_arrays(connection: Connection, model: str) -> Iterator[tuple[str, str, str, bytes]]:
+def read_arrays(connection: Connection, model: str) -> Iterator[tuple[str, bytes]]:
     """A model's rows of `model_arrays`. PostgreSQL's text protocol would double their size."""
     driver: Any = connection.connection.dbapi_connection
-    query = "SELECT name, dtype, shape, data FROM model_arrays WHERE model = "
+    query = "SELECT name, data FROM model_arrays WHERE model = "
     if is_sqlite(connection):
         yield from driver.execute(query + "?", [model])
     else:

@@ -93,7 +93,5 @@ model_arrays = Table(
     metadata,
     key("model", TEXT),
     key("name", TEXT),
-    required("dtype", TEXT),
-    required("shape", TEXT),
-    required("data", LargeBinary),
+    required("data", LargeBinary),  # a .npy file
 )

@@ -1,8 +1,8 @@
-"""Stored models: dataclasses of arrays, stored without pickles."""
+"""Stored models: dataclasses of arrays, each array a `.npy` file in a row."""
 
 import dataclasses
 import hashlib
-import json
+import io
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -24,17 +24,17 @@ def write_model(connection: Connection, kind: str, model: Any) -> None:
     connection.execute(delete(models).where(models.c.kind == kind))
     digest = hashlib.sha256()
     for path, array in sorted(_flatten(model, ""), key=lambda each: each[0]):
-        row = (kind, path, array.dtype.str, json.dumps(array.shape), array.tobytes())
-        digest.update(row[-1])
-        dialects.insert_rows(connection, model_arrays, "model, name, dtype, shape, data", [row])
+        digest.update(array.tobytes())
+        file = io.BytesIO()
+        np.save(file, array, allow_pickle=False)
+        row = (kind, path, file.getvalue())
+        dialects.insert_rows(connection, model_arrays, "model, name, data", [row])
     connection.execute(insert(models).values((kind, FORMATS[kind], digest.hexdigest()[:16])))
 
 
 def read_model(connection: Connection, kind: str, shape: type[Model]) -> Model:
-    arrays = {
-        path: np.frombuffer(data, dtype).reshape(json.loads(dimensions))
-        for path, dtype, dimensions, data in dialects.read_arrays(connection, kind)
-    }
+    files = dialects.read_arrays(connection, kind)
+    arrays = {path: np.load(io.BytesIO(data)) for path, data in files}
     model: Model = _assemble(shape, "", arrays)
     return model
 

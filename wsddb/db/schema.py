@@ -37,7 +37,7 @@ from wsddb.db.loaded_tables import word_pairs as word_pairs
 from wsddb.db.loaded_tables import word_tags as word_tags
 
 # The migrations in order. Listed here so that opening a database need not import Alembic.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007")
 
 # Synsets and senses that users define are numbered from here, far above WordNet's.
 FIRST_OWN = 1_000_000
