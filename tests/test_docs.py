@@ -51,10 +51,18 @@ def test_every_view_is_documented_with_its_columns(db, url):
         ), view
 
 
+def anchors(file):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", file.read_text("utf-8").lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
+
+
 def test_links_between_pages_lead_somewhere():
     for file in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", file.read_text("utf-8")):
-            assert (file.parent / target).exists(), f"{file.name}: {target}"
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", file.read_text("utf-8")):
+            target = file.parent / (path or file.name)
+            assert target.exists(), f"{file.name}: {path}"
+            assert not anchor or anchor in anchors(target), f"{file.name}: {path}#{anchor}"
 
 
 @pytest.mark.real

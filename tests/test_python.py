@@ -132,6 +132,12 @@ def test_a_string_is_not_taken_for_its_letters():
         wsddb.from_tokens("The dog")
 
 
+def test_sql_takes_numpys_numbers_and_leaves_quoted_colons(db):
+    query = "SELECT ':a 1:20:30 50%', 1 -- it's :b\n WHERE 2 = :a AND 0.5 = :c"
+    values = {"a": np.int64(2), "c": np.float32(0.5)}
+    assert list(db.sql(query, values)) == [(":a 1:20:30 50%", 1)]
+
+
 def test_sql_takes_parameters(db):
     run_texts(db, a="The dog saw a cat.")
     query = "SELECT text FROM best_senses WHERE lemma IN (:a, :b, :a) AND text LIKE '%t' ORDER BY 1"

@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -35,6 +36,7 @@ AWAITED = "awaited"  # where a connection's `info` names the lock that it is ask
 
 Query = Select[*tuple[Any, ...]]
 STREAMED: dict[str, Any] = {"yield_per": 2000}
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/)""")  # where a colon is only text
 
 
 def is_sqlite(connection: Connection | Engine) -> bool:
@@ -209,14 +211,15 @@ def untrusted_query(
     if parameters is None:
         cursor.execute(query)
         return cursor
-    compiled = text(query).compile(connection)
+    escaped = _QUOTED.sub(lambda quoted: quoted[0].replace(":", r"\:"), query)
+    compiled = text(escaped).compile(connection)
     named = parameters.keys() if isinstance(parameters, Mapping) else None
     if named is None or not compiled.params.keys() <= named:
         raise InputError("Give a value for each :name in the query, as in {'word': 'bank'}.")
+    # SQLite would take a NumPy number, as from a DataFrame, for a blob that equals nothing.
+    values = {k: v.item() if hasattr(v, "item") else v for k, v in parameters.items()}
     ordered = compiled.positiontup
-    cursor.execute(
-        str(compiled), parameters if ordered is None else [parameters[each] for each in ordered]
-    )
+    cursor.execute(str(compiled), values if ordered is None else [values[each] for each in ordered])
     return cursor
 
 
