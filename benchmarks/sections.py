@@ -176,13 +176,13 @@ def analysis(bench):
 
     corpora = bench.data / "corpora"
     with Store(Address.parse(bench.template("SQLite"))).reading() as connection:
-        materials = ModelInputs(connection, corpora / "semcor", wsddb.Progress())
+        inputs = ModelInputs(connection, corpora / "semcor", wsddb.Progress())
     header("Held out", "%")
     row(
         "Brown's tags",
-        100 * held_out.tagger_accuracy(materials.reader, read_brown(corpora / "brown")),
+        100 * held_out.tagger_accuracy(inputs.reader, read_brown(corpora / "brown")),
     )
-    for name, share in held_out.analyse_held_out(materials, corpora / "brown").accuracy().items():
+    for name, share in held_out.analyse_held_out(inputs, corpora / "brown").accuracy().items():
         row(name, 100 * float(share))
 
 

@@ -29,7 +29,7 @@ LAYERS = [
     "db",
     "settings records",
     "relations filters",
-    "arrays documents errors collector progress version counting",
+    "arrays batching documents errors collector progress version counting",
 ]
 ROW = {name: row for row, names in enumerate(LAYERS) for name in names.split()}
 

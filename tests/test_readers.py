@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from samples import paragraph
 
 from wsddb import InputError, Reading
+from wsddb.formats.edited_sheets import sheet_rows
 from wsddb.formats.files import documents_in
 from wsddb.formats.registry import FORMATS
-from wsddb.formats.sheets import sheet_rows
 from wsddb.formats.source import Source
 from wsddb.reports.listings import csv_lines
 from wsddb.text.parts import parts

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from training.compact.train import ROUNDS, Training
 from training.ranker.train import train_ranker
-from wsddb.cli import options as o
+from wsddb.cli import shared_options as o
 from wsddb.cli.output import progress
 from wsddb.db.store import Address, Store
 from wsddb.methods.compact import model

@@ -10,8 +10,8 @@ with wsddb.open("corpus.db") as db:
 from wsddb.database import Database, open
 from wsddb.documents import Document, Section
 from wsddb.errors import DatabaseError, DataError, InputError, SkippedFilesError, WsddbError
+from wsddb.formats.file_options import Reading
 from wsddb.formats.objects import from_tokens
-from wsddb.formats.reading import Reading
 from wsddb.load.nltk_reader import nltk_wordnet
 from wsddb.progress import Progress
 from wsddb.records import Listing, Run, Scope, Word

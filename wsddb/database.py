@@ -15,7 +15,7 @@ from wsddb.db.store import Address, Store
 from wsddb.documents import Document, NamedFile
 from wsddb.errors import InputError, SkippedFilesError
 from wsddb.formats import objects
-from wsddb.formats.reading import Reading
+from wsddb.formats.file_options import Reading
 from wsddb.progress import QUIET, Progress
 from wsddb.questions import EVERYTHING
 from wsddb.records import Evaluation, Explanation, Finding, Listing, Run, Scope, Word

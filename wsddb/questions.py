@@ -28,7 +28,7 @@ from wsddb.records import (
     Verdict,
     Word,
 )
-from wsddb.reports import words
+from wsddb.reports import word_rows
 from wsddb.searches.api import EVERYTHING, Searches
 
 __all__ = ["EVERYTHING", "Questions"]
@@ -51,12 +51,12 @@ class Questions(Searches):
     ) -> Listing[Word]:
         """A run's words in text order. With `top` 2, each also has its second best sense."""
         scope = self._of_run(run, scope)
-        return Listing(Word._fields, lambda: words.stored_words(self._store, scope, top))
+        return Listing(Word._fields, lambda: word_rows.stored_words(self._store, scope, top))
 
     def verdicts(self, run: int | Run | None = None, scope: Scope = EVERYTHING) -> Listing[Verdict]:
         """One sense for each lemma in each document, as the Lesk paper reports."""
         scope = self._of_run(run, scope)
-        return Listing(Verdict._fields, lambda: words.verdicts(self._store, scope))
+        return Listing(Verdict._fields, lambda: word_rows.verdicts(self._store, scope))
 
     def export(
         self, format: str, run: int | Run | None = None, scope: Scope = EVERYTHING, *, top: int = 1
@@ -64,9 +64,9 @@ class Questions(Searches):
         """A run as the pieces of a file in the format "html", "conllu" or "keys"."""
         scope = self._of_run(run, scope)
         if format == "keys":
-            return words.key_lines(words.stored_words(self._store, scope, top))
+            return word_rows.key_lines(word_rows.stored_words(self._store, scope, top))
         if format == "conllu":
-            return words.conllu_lines(self._store, scope)
+            return word_rows.conllu_lines(self._store, scope)
         if format != "html":
             raise InputError(f"There is no export format '{format}'. Choose html, conllu or keys.")
         from wsddb.reports.page import html_report

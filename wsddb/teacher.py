@@ -11,7 +11,7 @@ from wsddb.filters import Where
 from wsddb.questions import EVERYTHING, Questions
 from wsddb.records import Claim, Doubt, Lesson, Listing, OwnSense, Rule, Scope, Suspect
 from wsddb.searches import lookup
-from wsddb.searches.records import Sense
+from wsddb.searches.answers import Sense
 
 if TYPE_CHECKING:
     from wsddb.methods.models import Models

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wsddb.cli import options as o
+from wsddb.cli import shared_options as o
 from wsddb.cli.output import opened, show
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from wsddb.cli import options as o
+from wsddb.cli import shared_options as o
 from wsddb.cli.output import confirm, opened, progress, show
 from wsddb.errors import InputError
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from wsddb.cli import options as o
+from wsddb.cli import shared_options as o
 from wsddb.cli.output import confirm, opened, progress, show
 from wsddb.errors import InputError
 

@@ -7,13 +7,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wsddb.cli import options as o
+from wsddb.cli import shared_options as o
 from wsddb.cli.destination import refuse_to_overwrite
 from wsddb.cli.output import opened, progress, show, write
 from wsddb.database import Database
 from wsddb.documents import Document
 from wsddb.errors import InputError, SkippedFilesError
-from wsddb.formats.reading import FORMATS, Reading
+from wsddb.formats.file_options import FORMATS, Reading
 from wsddb.records import Candidate, Listing, Run, Scope
 from wsddb.reports.listings import printable
 from wsddb.settings import DEFAULT_METHOD, gives_confidences, require_confidences

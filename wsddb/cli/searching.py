@@ -11,15 +11,15 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from wsddb.cli import destination
-from wsddb.cli import options as o
+from wsddb.cli import shared_options as o
 from wsddb.cli.output import opened, progress, show, write
 from wsddb.errors import InputError
 from wsddb.records import Listing, Scope
 from wsddb.reports import screens
 from wsddb.searches import charts
+from wsddb.searches.answers import Line
 from wsddb.searches.api import WINDOW
 from wsddb.searches.charts.svg import suffix_of
-from wsddb.searches.records import Line
 
 _SENSES = (
     "Words, patterns such as whal*, senses such as bank.n.02, bank%1:14:00:: or 08420278-n, "

@@ -11,7 +11,7 @@ from typing import Annotated
 
 from typer import Option
 
-from wsddb.cli import options as o
+from wsddb.cli import shared_options as o
 from wsddb.cli.output import progress, write
 
 

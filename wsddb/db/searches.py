@@ -251,7 +251,7 @@ _LIKE = {"*": "%", "?": "_", "%": "/%", "_": "/_", "/": "//"}
 
 def only_capitalised(connection: Connection, lemma: str) -> bool:
     s = senses.c
-    spellings = connection.scalars(select(s.spelling).where(s.lemma == lemma))
+    spellings = connection.scalars(select(s.spelling).where(s.lemma == lemma)).all()
     return all(each != each.lower() for each in spellings)
 
 

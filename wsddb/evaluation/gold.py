@@ -10,8 +10,8 @@ from wsddb.db.store import Store
 from wsddb.documents import PROPER_NOUN, Document
 from wsddb.errors import InputError
 from wsddb.formats.decoding import read_text
+from wsddb.formats.file_options import Reading
 from wsddb.formats.files import find_files, read_documents
-from wsddb.formats.reading import Reading
 from wsddb.progress import Progress
 
 Place = tuple[str, int]  # the digest of a text, and where a word starts in it

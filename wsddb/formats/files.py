@@ -11,8 +11,8 @@ from wsddb.documents import STDIN, Document, file_name
 from wsddb.errors import InputError
 from wsddb.formats import registry
 from wsddb.formats.decoding import gunzipped, read_bytes, storable
+from wsddb.formats.file_options import Reading
 from wsddb.formats.objects import is_missing
-from wsddb.formats.reading import Reading
 from wsddb.formats.rows import column_name
 from wsddb.formats.source import Source, lines_of
 

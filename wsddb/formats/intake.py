@@ -12,9 +12,9 @@ from types import TracebackType
 from wsddb.documents import Document, NamedFile, file_name
 from wsddb.errors import InputError
 from wsddb.formats.decoding import read_bytes
+from wsddb.formats.file_options import Reading
 from wsddb.formats.files import checked, checked_name, documents_in, find_files
 from wsddb.formats.metadata import Describer
-from wsddb.formats.reading import Reading
 from wsddb.formats.registry import suffix_of
 from wsddb.formats.source import Source
 from wsddb.progress import Progress

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from wsddb.documents import file_name
 from wsddb.errors import InputError
+from wsddb.formats.edited_sheets import sheet_rows
+from wsddb.formats.file_options import Reading
 from wsddb.formats.name_patterns import NamePattern
-from wsddb.formats.reading import Reading
 from wsddb.formats.rows import column_name
-from wsddb.formats.sheets import sheet_rows
 
 _FILE_COLUMNS = ("file", "filename", "file name", "file_name", "path", "document")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from wsddb.documents import Document
 from wsddb.errors import InputError
-from wsddb.formats.reading import Reading
+from wsddb.formats.file_options import Reading
 
 # A form; or with a tag; or with a tag and a lemma. Either of those may be None.
 GivenToken = str | tuple[str | None, ...]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wsddb.formats.decoding import Allowance, decoded, storable
-from wsddb.formats.reading import Reading
+from wsddb.formats.file_options import Reading
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 

@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 from wsddb import semcor
 from wsddb.db import dialects, migrate, schema
 from wsddb.db.datasets import FORMATS, data_versions, outdated_models, record_dataset, stored_models
-from wsddb.db.models import write_model
 from wsddb.db.store import Store
+from wsddb.db.stored_models import write_model
 from wsddb.errors import DatabaseError, DataError
 from wsddb.load.inputs import ModelInputs
 from wsddb.load.sources import Corpora, get_corpora

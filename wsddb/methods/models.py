@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from wsddb import settings
 from wsddb.analysis.analyser import Analyser, AnalysisModel, Reader
 from wsddb.db.datasets import StoredModel, data_versions, require_usable, stored_models
-from wsddb.db.models import read_model
 from wsddb.db.store import Store
+from wsddb.db.stored_models import read_model
 from wsddb.errors import DataError
 from wsddb.methods.protocol import AfterTagging, Disambiguator, Scorer
 from wsddb.tagger.viterbi import TaggerModel

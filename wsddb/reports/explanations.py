@@ -15,7 +15,7 @@ from wsddb.methods.models import Models
 from wsddb.methods.protocol import Evidence
 from wsddb.records import Candidate, Explanation
 from wsddb.reports.picture import dag_picture
-from wsddb.reports.words import Describer
+from wsddb.reports.word_rows import Describer
 from wsddb.runs.pipeline import Pipeline
 from wsddb.settings import Method
 from wsddb.teaching.listing import in_words

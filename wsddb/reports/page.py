@@ -12,7 +12,7 @@ from wsddb.db.store import Store
 from wsddb.records import Run, Scope
 from wsddb.reports.passages import glossary, note_on
 from wsddb.reports.templates import template
-from wsddb.reports.words import documents_with_words
+from wsddb.reports.word_rows import documents_with_words
 from wsddb.searches.counts import sense_counts
 from wsddb.searches.groups import Partition
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, takewhile, zip_longest
 
 from wsddb.reports.listings import printable, shortened, table_lines
+from wsddb.searches.answers import Collocate, Line
 from wsddb.searches.concordance import cut
-from wsddb.searches.records import Collocate, Line
 
 _MEASURED_LINES = 200
 _NAME, _LEAST_CONTEXT = 20, 10  # characters

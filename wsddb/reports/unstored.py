@@ -7,7 +7,7 @@ from wsddb.documents import Document
 from wsddb.formats.files import checked
 from wsddb.methods.models import Models
 from wsddb.records import Word
-from wsddb.reports.words import Describer
+from wsddb.reports.word_rows import Describer
 from wsddb.runs.pipeline import Pipeline
 from wsddb.settings import Method
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
+from wsddb.batching import batched
 from wsddb.db import corpora, decisions, dialects, documents, runs, schema
 from wsddb.db.runs import Pending
 from wsddb.db.store import Address, Store
@@ -169,16 +170,7 @@ def _divided(
 
 
 def _tasks(pending: list[Pending], size: int) -> Iterator[list[Pending]]:
-    task: list[Pending] = []
-    filled = 0
-    for each in pending:
-        if task and filled + each.characters > size:
-            yield task
-            task, filled = [], 0
-        task.append(each)
-        filled += each.characters + _ROW_CHARACTERS
-    if task:
-        yield task
+    return batched(pending, lambda each: each.characters + _ROW_CHARACTERS, size)
 
 
 def _read(models: Models, task: list[Pending]) -> list[tuple[int, Document]]:

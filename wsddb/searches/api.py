@@ -16,8 +16,7 @@ from wsddb.errors import InputError
 from wsddb.progress import Progress
 from wsddb.records import Listing, Row, Scope
 from wsddb.searches import collocates, concordance, counts, fields, keyness, lookup
-from wsddb.searches.groups import By, Partition
-from wsddb.searches.records import (
+from wsddb.searches.answers import (
     Collocate,
     Concordance,
     Counts,
@@ -29,6 +28,7 @@ from wsddb.searches.records import (
     SenseCount,
     Spot,
 )
+from wsddb.searches.groups import By, Partition
 from wsddb.searches.targets import Names, Resolver, Target, united
 
 EVERYTHING = Scope()

@@ -8,7 +8,7 @@ from wsddb.db import hits, searches
 from wsddb.db.scope import Selection
 from wsddb.db.searches import Item
 from wsddb.searches import statistics
-from wsddb.searches.records import Collocate
+from wsddb.searches.answers import Collocate
 from wsddb.searches.targets import ANY, Target, described
 
 

@@ -19,7 +19,7 @@ from wsddb.db.searches import Wanted
 from wsddb.db.words import WordRow
 from wsddb.errors import InputError
 from wsddb.searches import examples
-from wsddb.searches.records import Line
+from wsddb.searches.answers import Line
 
 SORTS = ("text", "left", "right", "confidence", "doubt", "examples")
 

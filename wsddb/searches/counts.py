@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
+from wsddb.batching import batched
 from wsddb.db import hits, layout, searches
 from wsddb.db.scope import Selection
 from wsddb.db.searches import Item, Tally, Wanted
+from wsddb.searches.answers import Group, SenseCount, Spot
 from wsddb.searches.groups import Partition, Values
-from wsddb.searches.records import Group, SenseCount, Spot
 from wsddb.searches.statistics import Units
 from wsddb.searches.targets import Described, Target, described
 
@@ -34,22 +35,10 @@ def sense_counts(
     if targets is not None or total or partition.divided:
         batches = iter([partition.groups])
     else:
-        batches = _batches(partition.groups)
+        # Every sense of every group is too much to hold, and the first page needs few of them.
+        batches = batched(partition.groups, lambda group: group.tokens, _TOKENS_AT_ONCE)
     rows = (_rows(selection, partition, each, targets, total, limit) for each in batches)
     return islice(chain.from_iterable(rows), limit)
-
-
-def _batches(groups: Sequence[Group]) -> Iterator[list[Group]]:
-    """Every sense of every group is too much to hold, and the first page needs few of them."""
-    batch: list[Group] = []
-    size = 0
-    for group in groups:
-        if batch and size + group.tokens > _TOKENS_AT_ONCE:
-            yield batch
-            batch, size = [], 0
-        batch.append(group)
-        size += group.tokens
-    yield batch
 
 
 def _rows(

@@ -11,7 +11,7 @@ from wsddb.db import dialects, fields, senses
 from wsddb.db.fields import FieldRow, ItemRow
 from wsddb.db.senses import lemma_spelling
 from wsddb.errors import InputError
-from wsddb.searches.records import Field, FieldItem
+from wsddb.searches.answers import Field, FieldItem
 
 PREFIX = "field:"
 SENSE, SYNONYMS, KINDS = "sense", "synonyms", "kinds"
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 
 def entries_in(sheet: str | os.PathLike[str]) -> Iterator[Entry]:
-    from wsddb.formats.sheets import sheet_rows
+    from wsddb.formats.edited_sheets import sheet_rows
 
     for line, cells in sheet_rows(sheet, [SENSE], _REMEDY):
         sense, include, exclude = (

@@ -11,8 +11,8 @@ from wsddb.db.layout import Stretch
 from wsddb.db.scope import Selection
 from wsddb.errors import InputError
 from wsddb.filters import natural_order
+from wsddb.searches.answers import Group
 from wsddb.searches.bins import Key, place
-from wsddb.searches.records import Group
 
 By = str | Iterable[str] | None
 Values = tuple[str | None, ...]

@@ -11,9 +11,9 @@ from wsddb.db.senses import SenseFacts
 from wsddb.errors import InputError
 from wsddb.progress import Progress
 from wsddb.searches import statistics
+from wsddb.searches.answers import KeyConcept
 from wsddb.searches.counts import per_million
 from wsddb.searches.groups import Partition
-from wsddb.searches.records import KeyConcept
 
 _FIRST_BATCH = 100  # concepts whose documents are looked at; each later batch is larger
 

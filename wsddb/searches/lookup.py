@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from wsddb.db import searches, senses
 from wsddb.db.senses import SenseFacts
-from wsddb.searches.records import Sense
+from wsddb.searches.answers import Sense
 
 
 def described(

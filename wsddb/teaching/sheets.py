@@ -20,8 +20,8 @@ from wsddb.db.documents import Version
 from wsddb.db.runs import LARGEST_ID
 from wsddb.errors import InputError, SeveralError
 from wsddb.formats.decoding import storable
+from wsddb.formats.edited_sheets import sheet_rows
 from wsddb.formats.rows import Row
-from wsddb.formats.sheets import sheet_rows
 from wsddb.methods.models import Models
 from wsddb.progress import Progress
 from wsddb.teaching.corrections import Span, Text, one_document, texts_of, written

@@ -17,7 +17,7 @@ from typing import IO, Any
 from wsddb import database
 from wsddb.documents import NamedFile
 from wsddb.errors import InputError, SkippedFilesError, WsddbError
-from wsddb.formats.reading import Reading
+from wsddb.formats.file_options import Reading
 from wsddb.formats.registry import suffix_of
 from wsddb.progress import Progress
 

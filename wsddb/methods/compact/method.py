@@ -116,11 +116,12 @@ class CompactEncoder:
         senses = scores.candidates.sense[scores.candidates.word == word]
         here = (weighed.spans.first == token)[options.span]
         topic = dict(zip(options.sense[here].tolist(), weighed.topic[here].tolist(), strict=True))
+        alone = not analysis.given and analysis.words.last[word] == token
         return Evidence(
             weigh_senses(
                 self.model, analysis, word, {each: topic[each] for each in senses.tolist()}
             ),
-            remark="" if analysis.given else _other_options(weighed, token),
+            remark=_other_options(weighed, token) if alone else "",
         )
 
     def _passage_around(self, part: Part, start: int) -> Part:

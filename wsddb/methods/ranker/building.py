@@ -36,7 +36,7 @@ class StatisticsBuilder:
 
     def __init__(self, gloss_facts: GlossFacts) -> None:
         self._gloss_facts = gloss_facts
-        self._inventory, self._lexicon = gloss_facts.wordnet, gloss_facts.wordnet.lexicon
+        self._wordnet, self._lexicon = gloss_facts.wordnet, gloss_facts.wordnet.lexicon
 
     def build(self, semcor: Labelled) -> Statistics:
         senses = len(self._lexicon.synset)
@@ -64,7 +64,7 @@ class StatisticsBuilder:
         return share
 
     def _priors(self, count: Array, damped: Array, examples: Array, share: Array) -> Priors:
-        gloss_facts, lexicon, wordnet = self._gloss_facts, self._lexicon, self._inventory
+        gloss_facts, lexicon, wordnet = self._gloss_facts, self._lexicon, self._wordnet
         synset, entry = lexicon.synset.astype(int), lexicon.entry_of_sense
         by_synset = np.bincount(synset, damped, gloss_facts.shape[0])
         supersense = lexicon.supersense[synset]
@@ -103,7 +103,7 @@ class StatisticsBuilder:
 
     @cached_property
     def _own_derivations(self) -> Array:
-        relations, senses = self._inventory.relations, self._inventory.senses
+        relations, senses = self._wordnet.relations, self._wordnet.senses
         lexical = np.sort(
             np.array(relations["source_id"], int) * 256 + np.array(relations["source_place"], int)
         )
@@ -140,7 +140,7 @@ class StatisticsBuilder:
         pooled = [
             _log_ratios(values[slot] % BUCKETS, supersense, (BUCKETS, kinds)) for slot in POOLED
         ]
-        frame_sets, frame_set = distinct(self._inventory.senses["frames"])
+        frame_sets, frame_set = distinct(self._wordnet.senses["frames"])
         shape = (len(frame_sets), len(semcor.analysis.tagging.names) + 2)
         return Collocations(
             offsets(list(map(len, keys))),

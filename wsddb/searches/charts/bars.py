@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from wsddb.searches.answers import Collocate, KeyConcept, SenseCount
 from wsddb.searches.charts import svg
 from wsddb.searches.charts.svg import COLOURS, MARGIN, WIDTH, Canvas, Chart, Link, element
-from wsddb.searches.records import Collocate, KeyConcept, SenseCount
 
 RATE = "Occurrences per million tokens"
 

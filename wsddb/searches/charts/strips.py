@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from wsddb.searches.answers import Spot
 from wsddb.searches.charts import svg
 from wsddb.searches.charts.svg import COLOURS, MARGIN, WIDTH, Canvas, Chart, Link
-from wsddb.searches.records import Spot
 
 _MOST = 30  # strips
 _STEP, _TOP = 30, 56

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from wsddb.searches.answers import Counts, Group, SenseCount
 from wsddb.searches.bins import Key, place
 from wsddb.searches.charts import svg
 from wsddb.searches.charts.bars import RATE, bar_chart, intervals, rate_tip
 from wsddb.searches.charts.svg import COLOURS, MARGIN, WIDTH, Canvas, Chart, Link, element
 from wsddb.searches.counts import absent
-from wsddb.searches.records import Counts, Group, SenseCount
 
 _HEIGHT = 270
 _LEFT, _RIGHT = MARGIN + 48, WIDTH - MARGIN - 16

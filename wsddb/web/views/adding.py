@@ -8,8 +8,8 @@ from werkzeug.wrappers import Response
 
 from wsddb.errors import InputError
 from wsddb.formats.decoding import FILE_BYTES
+from wsddb.formats.file_options import FORMATS, Reading
 from wsddb.formats.files import checked_name
-from wsddb.formats.reading import FORMATS, Reading
 from wsddb.settings import METHODS
 from wsddb.web.jobs import Job, Upload
 from wsddb.web.site import done, link, required, site, text, visit

@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response
 
 from wsddb.errors import InputError
 from wsddb.records import Doubt, Explanation, Scope
-from wsddb.searches.records import Line, Sense
+from wsddb.searches.answers import Line, Sense
 from wsddb.web.site import db, done, link, number, required, site, text, visit
 
 _KEYS = 9

@@ -7,8 +7,8 @@ from flask import render_template
 from werkzeug.wrappers import Response
 
 from wsddb.searches import charts
+from wsddb.searches.answers import SenseCount, Spot
 from wsddb.searches.fields import PREFIX
-from wsddb.searches.records import SenseCount, Spot
 from wsddb.web import downloads
 from wsddb.web.site import db, link, page_offset, text, visit
 from wsddb.web.views.searching import asked_for, widening

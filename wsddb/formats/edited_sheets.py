@@ -6,8 +6,8 @@ from collections.abc import Collection
 from wsddb.documents import file_name
 from wsddb.errors import InputError
 from wsddb.formats.decoding import Allowance, gunzipped, read_bytes
+from wsddb.formats.file_options import Reading
 from wsddb.formats.formulas import unguarded
-from wsddb.formats.reading import Reading
 from wsddb.formats.registry import format_of
 from wsddb.formats.rows import Row
 from wsddb.formats.source import Source
