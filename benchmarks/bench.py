@@ -29,7 +29,7 @@ class Cost(NamedTuple):
 
 class Bench:
     def __init__(self, folder, server, data, loaded, repeat):
-        self.folder, self.server, self.data, self._repeat = folder, server, data, repeat
+        self.folder, self.server, self.data, self.repeat = folder, server, data, repeat
         self._templates = {"SQLite": loaded} if loaded else {}
         self._count = 0
 
@@ -74,7 +74,7 @@ class Bench:
 
     def _best(self, measure, once=False):
         costs = [measure()]
-        while not once and len(costs) < self._repeat and costs[0].wall < _LONG_SECONDS:
+        while not once and len(costs) < self.repeat and costs[0].wall < _LONG_SECONDS:
             costs.append(measure())
         return Cost(*map(min, zip(*costs, strict=True)))
 
@@ -111,7 +111,7 @@ class Bench:
         )
 
     def script(self, name, *arguments):
-        return self.process([str(Path(__file__).with_name(name)), *arguments])
+        return self.process([str(Path(__file__).with_name(name)), *arguments], once=True)
 
 
 def row(*cells):

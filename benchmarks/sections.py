@@ -1,13 +1,16 @@
 """One function for each table."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
+from statistics import median
 
 from bench import KINDS, header, row
 
 import wsddb
 
 DOORS = [f"{kind}, {door}" for kind in KINDS for door in ("command", "Python")]
+_PEER_SECONDS = 60  # no further turn begins after so many
 
 
 def load(bench):
@@ -31,31 +34,38 @@ wsddb.open(progress=Clock()).load()"""
 
 
 def speed(bench):
-    """CPU seconds, and in brackets how many times the peer's speed that is."""
-    header("Input", "Words", "Method", "NLTK", *DOORS, "Wall s, SQLite / PostgreSQL", "Peak MB")
+    """The peer and the methods take turns, so that both meet the same state of the machine."""
+    header("Input", "Words", "Method", "CPU s", "NLTK's CPU s", "Times NLTK's speed", "Peak MB")
     for name, methods in {
         "sentence.txt": ["compact", "ranker"],
         "novel.txt": ["compact", "ranker", "lesk", "graph", "first"],
         "short.jsonl": ["compact", "ranker"],
         "tome.txt": ["ranker"],
     }.items():
-        peer = bench.script("peer_nltk.py", name).cpu
-        for method in methods:
-            costs = []
-            for kind in KINDS:
-                costs.append(bench.afresh(kind, bench.command, f"run {name} -m {method}"))
-                costs.append(bench.afresh(kind, bench.python, f"db.run({name!r}, {method!r})"))
-            cells = [f"{cost.cpu:.2f} ({peer / cost.cpu:.1f}×)" for cost in costs]
-            walls = f"{costs[0].wall:.1f} / {costs[2].wall:.1f}"
-            row(
-                name,
-                f"{bench.words(name):,}",
-                method,
-                peer,
-                *cells,
-                walls,
-                round(max(c.megabytes for c in costs)),
+        peers, costs = [], {method: [] for method in methods}
+        while len(peers) < bench.repeat and sum(peers) < _PEER_SECONDS:
+            peers.append(bench.script("peer_nltk.py", name).cpu)
+            for method, own in costs.items():
+                with bench.database("SQLite") as db:
+                    own.append(bench.command(f"run {name} -m {method}", db, once=True))
+        for method, own in costs.items():
+            cpu, peer = median(each.cpu for each in own), median(peers)
+            memory = round(max(each.megabytes for each in own))
+            row(name, f"{bench.words(name):,}", method, cpu, peer, peer / cpu, memory)
+
+
+def doors(bench):
+    header("CPU s (wall s)", *DOORS)
+    for name, method in product(("sentence.txt", "novel.txt"), ("compact", "ranker")):
+        costs = [
+            bench.afresh(kind, timer, job)
+            for kind in KINDS
+            for timer, job in (
+                (bench.command, f"run {name} -m {method}"),
+                (bench.python, f"db.run({name!r}, {method!r})"),
             )
+        ]
+        row(f"{name}, `{method}`", *(f"{each.cpu:.1f} ({each.wall:.1f})" for each in costs))
 
 
 def options(bench):
@@ -186,4 +196,4 @@ def analysis(bench):
         row(name, 100 * float(share))
 
 
-ALL = [load, speed, options, formats, scale, crowd, analysis]
+ALL = [load, speed, doors, options, formats, scale, crowd, analysis]

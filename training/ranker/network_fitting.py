@@ -11,7 +11,7 @@ from training.losses import log_total
 from wsddb.arrays import Array, changes, paired, ranges, run_numbers
 from wsddb.methods.protocol import Candidates, candidates
 from wsddb.methods.ranker.labelled import Labelled
-from wsddb.methods.ranker.network import Network, with_gaps
+from wsddb.methods.ranker.network import Network, best_signals
 from wsddb.methods.ranker.scorer import PASSAGE_WORDS, ambiguous, measure_all
 from wsddb.methods.ranker.signals import Signals
 from wsddb.methods.segments import segments
@@ -90,7 +90,8 @@ def fit(examples: Examples, weight: Array, seed: int = 0) -> Network:
 
     def batch(words: Array) -> tuple[Array, Array, Array]:
         owner, at = ranges(starts[words], ends[words])
-        return with_gaps(np.ascontiguousarray(rows[at].T, np.float32), owner), owner, at
+        signals = np.ascontiguousarray(rows[at].T, np.float32)
+        return np.vstack([signals, signals - best_signals(signals, owner)[:, owner]]), owner, at
 
     sample = batch(random.permutation(usable)[:20_000])[0]
     mean, scale = sample.mean(1, keepdims=True), 1 / (sample.std(1, keepdims=True) + 0.01)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.lib import format as npy
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, delete, insert
 
@@ -34,9 +35,17 @@ def write_model(connection: Connection, kind: str, model: Any) -> None:
 
 def read_model(connection: Connection, kind: str, shape: type[Model]) -> Model:
     files = dialects.read_arrays(connection, kind)
-    arrays = {path: np.load(io.BytesIO(data)) for path, data in files}
+    arrays = {path: _view(data) for path, data in files}
     model: Model = _assemble(shape, "", arrays)
     return model
+
+
+def _view(data: bytes) -> Array:
+    """As `np.load`, but without its copy, which costs a run of `ranker` 4% of its time."""
+    file = io.BytesIO(data)
+    npy.read_magic(file)
+    shape, by_columns, dtype = npy.read_array_header_1_0(file)
+    return np.ndarray(shape, dtype, data, file.tell(), order="F" if by_columns else "C")
 
 
 def _flatten(value: Any, path: str) -> Iterator[tuple[str, Array]]:

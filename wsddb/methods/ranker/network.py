@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wsddb.arrays import Array, changes
+from wsddb.arrays import Array, changes, run_numbers
 
 
 @dataclass(frozen=True)
@@ -20,21 +20,19 @@ class Network:
     certainty: Array
     reliability: Array
 
-    def logits(self, inputs: Array) -> Array:
-        for weights, bias in ((self.first, self.first_bias), (self.second, self.second_bias)):
-            inputs = weights @ inputs
-            inputs += bias[:, None]
-            np.maximum(inputs, 0, out=inputs)
-        logits: Array = self.output @ inputs
+    def logits(self, signals: Array, word: Array) -> Array:
+        """The inputs are the signals, and then each one's gap to the best among the word's."""
+        of_signals, of_gaps = np.hsplit(self.first, 2)
+        # A gap is a difference, so the best's part is worked out once for each word.
+        by_word = self.first_bias[:, None] - of_gaps @ best_signals(signals, word)
+        hidden = (of_signals + of_gaps) @ signals
+        hidden += by_word.take(run_numbers(changes(word)), 1)
+        hidden = self.second @ np.maximum(hidden, 0, out=hidden) + self.second_bias[:, None]
+        logits: Array = self.output @ np.maximum(hidden, 0, out=hidden)
         return logits
 
 
-def with_gaps(signals: Array, word: Array) -> Array:
-    """The signals, and below them each one's gap to the best among the word's candidates."""
-    starts = np.flatnonzero(changes(word))
-    best = np.maximum.reduceat(signals, starts, axis=1)
-    inputs = np.empty((2 * len(signals), len(word)), np.float32)
-    inputs[: len(signals)] = signals
-    lengths = np.diff(starts, append=len(word))
-    np.subtract(signals, np.repeat(best, lengths, axis=1), out=inputs[len(signals) :])
-    return inputs
+def best_signals(signals: Array, word: Array) -> Array:
+    """By signal and word: the highest value among its candidates."""
+    best: Array = np.maximum.reduceat(signals, np.flatnonzero(changes(word)), axis=1)
+    return best

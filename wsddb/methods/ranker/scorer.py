@@ -11,7 +11,7 @@ from wsddb.arrays import Array, softmax
 from wsddb.methods.protocol import Candidates, Evidence, Scores, candidates, only
 from wsddb.methods.ranker.collocations import Collocations, CollocationSignals
 from wsddb.methods.ranker.discourse import STRENGTH, discourse_odds
-from wsddb.methods.ranker.network import Network, with_gaps
+from wsddb.methods.ranker.network import Network
 from wsddb.methods.ranker.priors import Priors, PriorSignals
 from wsddb.methods.ranker.signals import Signals
 from wsddb.methods.ranker.topics import Topics, TopicSignals
@@ -94,7 +94,7 @@ class SenseRanker:
         # More threads would only spin on matrices this small.
         with self._threads.limit(limits=1, user_api="blas"):
             for block, signals in self._measure(analysis, found):
-                logits[block] = self._network.logits(with_gaps(signals, found.word[block]))
+                logits[block] = self._network.logits(signals, found.word[block])
         share = self._priors.shares(self._lexicon.ambiguous_row[found.sense])
         return logits, discourse_odds(
             logits, found, analysis.text[found.word], share, self._discourse
@@ -114,7 +114,7 @@ class SenseRanker:
         ((_, signals),) = self._measure(analysis, found)
 
         def standing(values: Array) -> Array:
-            logits = self._network.logits(with_gaps(values, found.word))
+            logits = self._network.logits(values, found.word)
             centred: Array = logits - logits.mean()
             return centred
 

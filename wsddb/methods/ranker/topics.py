@@ -71,10 +71,10 @@ class _Context:
     def overlaps(self, rows: Array, row: Array, word: Array) -> list[Array]:
         kinds = len(SIGNATURES)
         chosen = self._model.signatures[(rows[:, None] * kinds + np.arange(kinds)).ravel()]
-        shared = chosen[:, self._lemmas].astype(np.float32) @ self._bags.T
+        overlap = chosen[:, self._lemmas] @ self._bags.T.toarray(order="C")
         squares = self._bags.power(2).sum(axis=1)[self._bag] - self._own**2
         scale = (1 / (255 * np.sqrt(np.maximum(squares, 0) + _DAMPING**2)))[:, word]
-        overlap, bag = shared.toarray(), self._bag[:, word]
+        bag = self._bag[:, word]
         return [np.sqrt(overlap[row * kinds + kind, bag] * scale) for kind in range(kinds)]
 
     def likenesses(self, rows: Array, row: Array, word: Array) -> list[Array]:
