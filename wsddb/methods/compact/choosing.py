@@ -36,8 +36,10 @@ def choose_words(
 
     def likeliest(chosen: Array) -> Array:
         """By span: that option among the chosen."""
-        order = np.lexsort((-np.where(chosen, probability, -1), options.span))
-        best: Array = order[changes(options.span)]
+        value = np.where(chosen, probability, -1)
+        highest = np.maximum.reduceat(value, np.flatnonzero(changes(options.span)))
+        tied = np.flatnonzero(value == highest[options.span])
+        best: Array = tied[changes(options.span[tied])]
         return best
 
     listed, named, none = total(sense >= 0), total(sense == NAME), total(sense == NONE)

@@ -36,7 +36,10 @@ class Encoded(NamedTuple):
     passage: Array
 
     def of(self, spans: Spans) -> "Encoded":
-        vectors, heads = ((each[spans.first] + each[spans.last]) / 2 for each in self[:2])
+        vectors, heads = self.vectors[spans.first], self.heads[spans.first]
+        phrase = np.flatnonzero(spans.first != spans.last)
+        for own, every in ((vectors, self.vectors), (heads, self.heads)):
+            own[phrase] = (own[phrase] + every[spans.last[phrase]]) / 2
         return Encoded(unit_rows(vectors), heads, self.passage[spans.first])
 
 
@@ -127,8 +130,12 @@ class Model:
                 "shapes": np.concatenate([plain, shapes[start:end], plain])[None],
             }
             outputs = self._encoder.run(None, given)[0][0, 1:-1]
-            sums = np.add.reduceat(outputs, pieces.first[low:high] - start)
-            states[low:high] = sums / lengths[low:high, None].astype(np.float32)
+            first, length = pieces.first[low:high] - start, lengths[low:high]
+            states[low:high] = outputs[first]
+            for token in np.flatnonzero(length > 1).tolist():  # few have several pieces
+                states[low + token] = (
+                    outputs[first[token] :][: length[token]].sum(0) / length[token]
+                )
 
         needed = [
             (low, high)
@@ -160,9 +167,10 @@ class Model:
     def rows(self, senses: Array) -> Array:
         """Each sense's vector; zeros for one that the weights lack."""
         place = self._places(senses)
-        levels = _BYTE_VALUES[self._table[place]].reshape(len(place), self._table.shape[1] * 2)
-        scaled: Array = levels * pick(self._scale, place, 0).astype(np.float32)[:, None]
-        return scaled
+        pairs = _BYTE_VALUES.take(self._table[place], 0)
+        rows: Array = pairs.reshape(len(place), self._table.shape[1] * 2)
+        rows *= pick(self._scale, place, 0).astype(np.float32)[:, None]
+        return rows
 
     def _places(self, senses: Array) -> Array:
         """By lemma, part of speech and number, since a database has sense ids of its own."""

@@ -54,9 +54,10 @@ def _agreement(
         uses = csr_array((weight, (group[likely], kind[likely])), (group.max() + 1, len(rows)))
         return uses @ rows, uses.sum(axis=1)
 
-    others, count = (
-        whole[passage[first]] - part for whole, part in zip(total(passage), total(own), strict=True)
-    )
+    others, count = (each[passage[first]] for each in total(passage))
+    own_rows, own_count = total(own)
+    others -= own_rows
+    count -= own_count
     agreement = paired_products(rows, kind, others, own)[0]
     odds[listed] = STRENGTH * agreement / (count[own] + _DAMPING) ** _FALL
     return odds
