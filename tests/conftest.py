@@ -326,3 +326,8 @@ def counts(db, **scope):
 
 def run_texts(db, method="first", corpus=None, **texts):
     return db.run([wsddb.Document(*each) for each in texts.items()], method, corpus=corpus)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time of their making, and all workers must give a test the same name."""
+    return argname if isinstance(val, bytes) else None
