@@ -5,8 +5,11 @@ import shlex
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 KINDS = ("SQLite", "PostgreSQL")
@@ -29,9 +32,9 @@ class Cost(NamedTuple):
 
 class Bench:
     def __init__(self, folder, server, data, loaded, repeat):
-        self.folder, self.server, self.data, self.repeat = folder, server, data, repeat
+        self.folder, self.server, self.data, self._repeat = folder, server, data, repeat
         self._templates = {"SQLite": loaded} if loaded else {}
-        self._count = 0
+        self._numbers = count()
 
     def words(self, name):
         path = self.folder / name
@@ -44,9 +47,8 @@ class Bench:
         )
 
     def empty(self, kind):
-        self._count += 1
         return (
-            str(self.folder / f"{self._count}.db")
+            str(self.folder / f"{next(self._numbers)}.db")
             if kind == "SQLite"
             else self.server.new_database()
         )
@@ -74,7 +76,7 @@ class Bench:
 
     def _best(self, measure, once=False):
         costs = [measure()]
-        while not once and len(costs) < self.repeat and costs[0].wall < _LONG_SECONDS:
+        while not once and len(costs) < self._repeat and costs[0].wall < _LONG_SECONDS:
             costs.append(measure())
         return Cost(*map(min, zip(*costs, strict=True)))
 
@@ -112,6 +114,27 @@ class Bench:
 
     def script(self, name, *arguments):
         return self.process([str(Path(__file__).with_name(name)), *arguments], once=True)
+
+
+def side_by_side(jobs):
+    """Each job's mean cost, when all share one core and repeat until the slowest has finished.
+
+    A virtual core's speed drifts by a third, which would swamp a ratio of jobs that took turns.
+    """
+    core, costs = {min(os.sched_getaffinity(0))}, [[] for _ in jobs]
+
+    def repeat(job, own):
+        os.sched_setaffinity(0, core)  # of this thread, and the processes that it starts
+        while not all(costs):
+            try:
+                own.append(job())
+            except BaseException:
+                own.append(None)  # so that the others stop
+                raise
+
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        list(pool.map(repeat, jobs, costs))
+    return [Cost(*map(fmean, zip(*own, strict=True))) for own in costs]
 
 
 def row(*cells):

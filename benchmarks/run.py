@@ -1,6 +1,6 @@
 """Time wsddb beside its peers, and print the tables in docs/performance.md.
 
-python benchmarks/run.py                 every section, in about 25 minutes
+python benchmarks/run.py                 every section, in about 45 minutes
 python benchmarks/run.py speed scale     some sections
 """
 

@@ -1,16 +1,15 @@
 """One function for each table."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 from pathlib import Path
-from statistics import median
 
-from bench import KINDS, header, row
+from bench import KINDS, header, row, side_by_side
 
 import wsddb
 
 DOORS = [f"{kind}, {door}" for kind in KINDS for door in ("command", "Python")]
-_PEER_SECONDS = 60  # no further turn begins after so many
 
 
 def load(bench):
@@ -34,7 +33,6 @@ wsddb.open(progress=Clock()).load()"""
 
 
 def speed(bench):
-    """The peer and the methods take turns, so that both meet the same state of the machine."""
     header("Input", "Words", "Method", "CPU s", "NLTK's CPU s", "Times NLTK's speed", "Peak MB")
     for name, methods in {
         "sentence.txt": ["compact", "ranker"],
@@ -42,16 +40,16 @@ def speed(bench):
         "short.jsonl": ["compact", "ranker"],
         "tome.txt": ["ranker"],
     }.items():
-        peers, costs = [], {method: [] for method in methods}
-        while len(peers) < bench.repeat and sum(peers) < _PEER_SECONDS:
-            peers.append(bench.script("peer_nltk.py", name).cpu)
-            for method, own in costs.items():
-                with bench.database("SQLite") as db:
-                    own.append(bench.command(f"run {name} -m {method}", db, once=True))
-        for method, own in costs.items():
-            cpu, peer = median(each.cpu for each in own), median(peers)
-            memory = round(max(each.megabytes for each in own))
-            row(name, f"{bench.words(name):,}", method, cpu, peer, peer / cpu, memory)
+
+        def run(method, name=name):
+            with bench.database("SQLite") as db:
+                return bench.command(f"run {name} -m {method}", db, once=True)
+
+        jobs = [partial(bench.script, "peer_nltk.py", name), *(partial(run, m) for m in methods)]
+        peer, *costs = side_by_side(jobs)
+        for method, cost in zip(methods, costs, strict=True):
+            figures = cost.cpu, peer.cpu, peer.cpu / cost.cpu, round(cost.megabytes)
+            row(name, f"{bench.words(name):,}", method, *figures)
 
 
 def doors(bench):
