@@ -4,11 +4,12 @@ import json
 import sys
 from pathlib import Path
 
-from nltk import pos_tag, sent_tokenize, word_tokenize
+from nltk import pos_tag, redos, sent_tokenize, word_tokenize
 from nltk.stem import WordNetLemmatizer
 from nltk.wsd import lesk
 
 POS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
+redos.DEFAULT_TIMEOUT = None  # on a shared core, splitting a long file outlasts NLTK's five seconds
 
 path = Path(sys.argv[1])
 content = path.read_text("utf-8")
