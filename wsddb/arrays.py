@@ -1,7 +1,9 @@
 """NumPy idioms for ragged data and lookups, which stand in for a Python loop per word."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -79,9 +81,9 @@ def pick(values: Array, index: Array, fill: Any) -> Array:
 
 def distinct(items: Sequence[Item]) -> tuple[list[Item], Array]:
     """The distinct items in order of appearance, and each item's index among them."""
-    kinds = list(dict.fromkeys(items))
-    index = dict(zip(kinds, range(len(kinds)), strict=True))
-    return kinds, np.fromiter(map(index.__getitem__, items), np.int64, len(items))
+    index: dict[Item, int] = defaultdict(count().__next__)
+    kind = np.fromiter(map(index.__getitem__, items), np.int64, len(items))
+    return list(index), kind
 
 
 def checksums(strings: Iterable[str]) -> Array:

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 _TOKEN = re.compile(
+    r"[a-zA-Z]++(?=[ \n])|"  # only a short cut, for most words
     r"https?://\S+|[^\W_]+(?:(?:['’‐\-\xad]|(?<=\d)[.,:](?=\d))[^\W_]+|[\u0300-\u036f]+[^\W_]*)*"
 )
 
