@@ -211,7 +211,7 @@ def main():
         for question in (
             each for each in QUESTIONS + WORST * options.worst if options.only in each
         ):
-            row(f"`{question}`", *map(seconds, opened, [question] * 4, servers))
+            row(f"`{question}`", *map(seconds, opened, [question] * 4, servers, strict=True))
 
 
 if __name__ == "__main__":

@@ -98,6 +98,21 @@ def test_an_archive_with_a_damaged_member_counts_once(db):
 
 
 @on_sqlite
+@pytest.mark.parametrize("compression", ["DEFLATED", "BZIP2", "LZMA", "ZSTANDARD"])
+def test_damage_is_named_under_every_compression(db, compression):
+    with zipfile.ZipFile("a.zip", "w", getattr(zipfile, f"ZIP_{compression}")) as archive:
+        archive.writestr("a.txt", "A cat. " * 50)
+        archive.writestr("b.txt", "A dog.")
+    data = bytearray(Path("a.zip").read_bytes())
+    start = data.index(b"a.txt") + len("a.txt")
+    data[start + 2 : start + 12] = b"\xff" * 10
+    Path("a.zip").write_bytes(data)
+    with pytest.raises(wsddb.SkippedFilesError, match="not a whole zip"):
+        run(db, "a.zip")
+    assert words(db) == ["dog"]
+
+
+@on_sqlite
 def test_a_folder_can_be_moved(db, monkeypatch):
     write("one/a.txt", "A dog.")
     monkeypatch.chdir("one")

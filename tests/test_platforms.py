@@ -1,4 +1,4 @@
-"""Other people's machines: Windows, Python 3.11.0, proxies, and no NLTK data of their own."""
+"""Other people's machines: Windows, proxies, and no NLTK data of their own."""
 
 import http.server
 import os
@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import threading
-import zipfile
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -43,10 +42,7 @@ def zipped(source, folder):
     return str(folder)
 
 
-def test_zipped_corpora_load_where_the_encoding_must_be_named(tiny_source, tmp_path, monkeypatch):
-    """Python 3.11.0's zipfile fails if `read_text` is given its encoding by position."""
-    read_text = zipfile.Path.read_text
-    monkeypatch.setattr(zipfile.Path, "read_text", lambda path, **named: read_text(path, **named))
+def test_zipped_corpora_load(tiny_source, tmp_path):
     with wsddb.open("a.db") as db:
         db.load(zipped(tiny_source, tmp_path))
         assert db.disambiguate("a dog")[0].synset == "dog.n.01"

@@ -1,5 +1,6 @@
 """The API as a notebook or a pipeline uses it."""
 
+import inspect
 import itertools
 import pickle
 
@@ -180,3 +181,13 @@ def test_the_spacy_component(tiny_sqlite, tmp_path):
         assert (len(empty), other[1]._.gloss) == (0, "a large stream of water")
     with pytest.raises(wsddb.InputError, match="would save this password"):
         spacy.blank("en").add_pipe("wsddb", config={"db": "postgresql://ana:secret@localhost/lab"})
+
+
+def test_a_notebook_can_show_every_signature():
+    """Annotations are evaluated only now, when a name imported for type checkers is missing."""
+    public = [getattr(wsddb, name) for name in wsddb.__all__]
+    for each in [*public, *vars(wsddb.charts).values()]:
+        members = inspect.getmembers(each) if inspect.isclass(each) else [("it", each)]
+        for name, member in members:
+            if inspect.isfunction(member) and not name.startswith("_"):
+                assert str(inspect.signature(member)).startswith("(")

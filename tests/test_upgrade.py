@@ -146,12 +146,14 @@ def test_what_is_filled_in_is_what_this_release_would_store(team, tiny_sqlite):
     for query in (
         """SELECT document, start_char, position, tokens, sense FROM sense_assignments
            WHERE run_id = {} ORDER BY 1, 2""",
-        """SELECT document_id, sense_id, count, CAST(doubt * 1000 AS INTEGER) FROM sense_counts
+        """SELECT document_id, sense_id, count, doubt FROM sense_counts
            JOIN results r ON r.id = result_id WHERE run_id = {} ORDER BY 1, 2""",
         """SELECT start_char, precedence, sentence, position, lemma, sense_id, reason FROM decisions
            JOIN results r ON r.id = result_id WHERE run_id = {} ORDER BY 1, 2""",
     ):
-        assert rows(db, query.format(4)) == rows(db, query.format(again.id)) != []
+        # The tiny ranker is trained afresh, so a confidence may round to the next thousandth.
+        expected = [pytest.approx(row, abs=0.0011) for row in rows(db, query.format(again.id))]
+        assert rows(db, query.format(4)) == expected != []
     places = "SELECT position, tokens FROM best_senses WHERE document = 'deep' AND lemma = 'plant'"
     assert rows(db, places) == [(13, 13)]
     assert rows(db, "SELECT position FROM corrections ORDER BY id") == [(2,), (13,), (2,), (2,)]

@@ -4,13 +4,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Item = TypeVar("Item", bound=Hashable)
 
 
 def offsets(lengths: Array | Sequence[int]) -> Array:
@@ -79,7 +78,7 @@ def pick(values: Array, index: Array, fill: Any) -> Array:
     return np.where(index >= 0, values[index], fill)
 
 
-def distinct(items: Sequence[Item]) -> tuple[list[Item], Array]:
+def distinct[Item: Hashable](items: Sequence[Item]) -> tuple[list[Item], Array]:
     """The distinct items in order of appearance, and each item's index among them."""
     index: dict[Item, int] = defaultdict(count().__next__)
     kind = np.fromiter(map(index.__getitem__, items), np.int64, len(items))

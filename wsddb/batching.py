@@ -1,12 +1,11 @@
 """Gathering items of different sizes into batches."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def batched(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+def batched[Item](
+    items: Iterable[Item], size: Callable[[Item], int], limit: int
+) -> Iterator[list[Item]]:
     """In order, as many together as fit in the limit. A larger item goes alone."""
     batch: list[Item] = []
     filled = 0

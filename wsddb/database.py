@@ -31,7 +31,7 @@ Path = str | os.PathLike[str]
 _BY_SUFFIX = Reading()
 
 
-def open(db: Path | None = None, *, progress: Progress = QUIET) -> "Database":
+def open(db: Path | None = None, *, progress: Progress = QUIET) -> Database:
     """A handle on a SQLite file or PostgreSQL URL; by default `WSDDB_URL`, then the user's own."""
     return Database(Store(Address.parse(db), progress), progress)
 
@@ -65,7 +65,7 @@ class Database(Browsing):
 
         return load(self._store, source, self._progress)
 
-    def _prepared(self) -> "Models":
+    def _prepared(self) -> Models:
         """Load a new SQLite database, which is nobody else's. A server's owner must do that."""
         if self._latest_models is None and self._store.file and self._store.revision() is None:
             self._progress.note(
@@ -116,7 +116,8 @@ class Database(Browsing):
 
     def run(
         self,
-        sources: "Path | Document | Iterable[Path | NamedFile | Document] | DataFrame",
+        # Quoted, so that `inspect.signature` works although pandas is not imported.
+        sources: "Path | Document | Iterable[Path | NamedFile | Document] | DataFrame",  # noqa: UP037
         method: str | Method | None = None,
         *,
         corpus: str | None = None,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from html import escape
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wsddb.errors import InputError, missing_extra
 from wsddb.filters import Where
@@ -14,12 +14,11 @@ from wsddb.filters import Where
 if TYPE_CHECKING:
     import pandas
 
-Row = TypeVar("Row", bound=tuple[Any, ...], covariant=True)
 
 _ROWS_SHOWN = 25
 
 
-class Listing(Generic[Row]):
+class Listing[Row: tuple[Any, ...]]:
     """Rows that are read from the database afresh, and a few at a time, on each iteration."""
 
     def __init__(self, columns: Sequence[str], rows: Callable[[], Iterable[Row]]) -> None:
@@ -47,7 +46,7 @@ class Listing(Generic[Row]):
         # The class keeps Jupyter from reading a text's dollar signs as mathematics.
         return f'<table class="tex2jax_ignore">{line("th", self.columns)}{body}</table>{more}'
 
-    def frame(self) -> "pandas.DataFrame":
+    def frame(self) -> "pandas.DataFrame":  # noqa: UP037 - for `inspect.signature`
         try:
             import pandas
         except ImportError:

@@ -44,7 +44,7 @@ class Method:
     def stored_parameters(self) -> str:
         return json.dumps(self.parameters(), sort_keys=True)
 
-    def changed(self, **parameters: Any) -> "Method":
+    def changed(self, **parameters: Any) -> Method:
         for name in parameters.keys() - self.parameters().keys():
             takers = [each for each, kind in METHODS.items() if name in kind().parameters()]
             owner = f"a parameter of {' and '.join(takers)}, not" if takers else "no parameter"

@@ -20,10 +20,10 @@ _LINES, _DOUBTS, _SUSPECTS = 20, 100, 30  # unless a limit is given
 
 
 class Teacher(Questions):
-    _latest_models: "Models | None" = None
+    _latest_models: Models | None = None
 
     @property
-    def _models(self) -> "Models":
+    def _models(self) -> Models:
         """Take them once for a whole job, since somebody may load newer ones at any time."""
         from wsddb.methods.models import Models
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from filelock import FileLock
@@ -27,8 +27,6 @@ from wsddb.methods.compact.pieces import Pieces, Vocabulary
 from wsddb.progress import Progress
 from wsddb.text.parts import Part
 from wsddb.wordnet.lexicon import NOUN, Lexicon
-
-Kept = TypeVar("Kept")
 
 LABELLED, PROSE, MADE_UP = "labelled", "prose", "made-up"
 _WORDS = {LABELLED: 50_000, PROSE: 120_000, MADE_UP: 16_000}  # in a lesson; a round has one of each
@@ -51,7 +49,7 @@ class Lesson(NamedTuple):
     taught: Array  # the teacher's probability, or 0 where the teacher did not consider it
 
 
-def kept(path: Path, make: Callable[[], Kept]) -> Kept:
+def kept[Kept](path: Path, make: Callable[[], Kept]) -> Kept:
     """What `make` gives, from the file if an earlier or a simultaneous process got there first."""
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():

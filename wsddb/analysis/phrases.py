@@ -41,7 +41,7 @@ class Matches(NamedTuple):
     entry: Array
     split: Array  # a phrasal verb with its object between `first` and `last`
 
-    def where(self, chosen: Array) -> "Matches":
+    def where(self, chosen: Array) -> Matches:
         return Matches(*(column[chosen] for column in self))
 
 

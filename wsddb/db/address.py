@@ -35,7 +35,7 @@ class Address:
     server: tuple[tuple[str, str], ...] = ()  # libpq's keywords and their values
 
     @classmethod
-    def parse(cls, given: str | os.PathLike[str] | None) -> "Address":
+    def parse(cls, given: str | os.PathLike[str] | None) -> Address:
         """From a URL or a SQLite path; by default `WSDDB_URL`, then the user's data folder."""
         name = os.fspath(given or os.environ.get("WSDDB_URL") or data_folder() / "wsddb.db")
         if _SCHEME.match(name) or _KEYWORDS.match(name):
@@ -44,7 +44,7 @@ class Address:
             return cls(file=Path(name).expanduser().absolute())
         try:
             url = make_url(name)
-        except (ArgumentError, ValueError):
+        except ArgumentError, ValueError:
             raise InputError(_MALFORMED) from None
         if url.get_backend_name() != "sqlite":
             raise InputError(f"wsddb works on SQLite and PostgreSQL. Give a path or {_EXAMPLE}")
@@ -72,7 +72,7 @@ def _server(name: str) -> tuple[tuple[str, str], ...]:
         raise missing_extra("postgres", "A PostgreSQL database") from None
     try:
         given = {key: str(value) for key, value in conninfo_to_dict(name).items()}
-    except (ProgrammingError, UnicodeError):  # libpq's message quotes what it could not read
+    except ProgrammingError, UnicodeError:  # libpq's message quotes what it could not read
         raise InputError(_MALFORMED) from None
     for key, value in given.items():
         if "password" not in key and re.search(_STRAY.get(key, r"(?i)password\s*="), value):

@@ -68,7 +68,7 @@ def current_user(connection: Connection) -> str:
     if is_sqlite(connection):
         try:
             return getpass.getuser()
-        except (KeyError, OSError):  # as in a container
+        except KeyError, OSError:  # as in a container
             raise InputError("This account has no name to record. Set the variable USER.") from None
     return str(connection.scalar(select(func.current_user())))
 

@@ -20,7 +20,9 @@ def _rows(connection: Connection, table: Table) -> list[Any]:
         if column.name in {"id", "source_id", "target_id"}:  # no model knows users' own senses
             query = query.where(column < schema.FIRST_OWN)
     shared: dict[Any, Any] = {}
-    return [tuple(map(shared.setdefault, row, row)) for row in connection.execute(query)]
+    return [
+        tuple(map(shared.setdefault, row, row, strict=True)) for row in connection.execute(query)
+    ]
 
 
 def columns(connection: Connection, table: Table) -> dict[str, tuple[Any, ...]]:

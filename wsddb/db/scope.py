@@ -110,25 +110,25 @@ class Selection:
             for method in self.methods():
                 require_confidences(method)
 
-    def among(self, result_ids: list[int]) -> "Selection":
+    def among(self, result_ids: list[int]) -> Selection:
         """The same filters on words, in some of the results."""
         narrower = copy(self)
         narrower.result_ids = result_ids
         return narrower
 
-    def inside(self, key: str, values: list[str]) -> "Selection":
+    def inside(self, key: str, values: list[str]) -> Selection:
         """Only the words with one of these values of a section's key; "" stands for none."""
         narrower = copy(self)
         narrower.in_sections = [*self.in_sections, (Condition(key, "=", tuple(values)), values)]
         return narrower
 
-    def on(self, connection: Connection) -> "Selection":
+    def on(self, connection: Connection) -> Selection:
         """The same results and filters, for a later transaction."""
         later = copy(self)
         later.connection = connection
         return later
 
-    def whole_corpora(self) -> "Selection":
+    def whole_corpora(self) -> Selection:
         """Everything in the corpora that the results are in, with no other filter."""
         scope, d = self.scope, documents.c
         if scope.run is not None or scope.corpus is not None:

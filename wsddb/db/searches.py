@@ -32,7 +32,7 @@ class Wanted(NamedTuple):
     names: frozenset[str] = frozenset()  # lemmas whose uses as names count
     others: frozenset[str] = frozenset()  # lemmas whose other uses without a sense count
 
-    def __or__(self, other: "Wanted") -> "Wanted":
+    def __or__(self, other: Wanted) -> Wanted:
         return Wanted(
             self.senses | other.senses, self.names | other.names, self.others | other.others
         )

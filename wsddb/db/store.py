@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
@@ -15,7 +14,6 @@ from wsddb.progress import QUIET, Progress
 
 __all__ = ["Address", "Store", "data_folder"]
 
-Done = TypeVar("Done")
 
 _ATTEMPTS = 4
 _COLLISIONS = {"40P01", "23503"}  # a deadlock, and a broken foreign key
@@ -78,7 +76,7 @@ class Store:
         with self._transaction(write=True) as connection:
             yield connection
 
-    def write(self, work: Callable[[Connection], Done]) -> Done:
+    def write[Done](self, work: Callable[[Connection], Done]) -> Done:
         """A write transaction on texts, which corpora share. It is tried again if it collides.
 
         Two that add the same texts in different orders deadlock, and one that deletes an unused

@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import io
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
@@ -15,8 +15,6 @@ from wsddb.arrays import Array
 from wsddb.db import dialects
 from wsddb.db.datasets import FORMATS
 from wsddb.db.schema import model_arrays, models
-
-Model = TypeVar("Model")
 
 
 def write_model(connection: Connection, kind: str, model: Any) -> None:
@@ -33,7 +31,7 @@ def write_model(connection: Connection, kind: str, model: Any) -> None:
     connection.execute(insert(models).values((kind, FORMATS[kind], digest.hexdigest()[:16])))
 
 
-def read_model(connection: Connection, kind: str, shape: type[Model]) -> Model:
+def read_model[Model](connection: Connection, kind: str, shape: type[Model]) -> Model:
     files = dialects.read_arrays(connection, kind)
     arrays = {path: _view(data) for path, data in files}
     model: Model = _assemble(shape, "", arrays)

@@ -40,7 +40,7 @@ class Marks(NamedTuple):
     same_supersense: Array
     confidence: Array  # NaN where there is none
 
-    def where(self, chosen: Array) -> "Marks":
+    def where(self, chosen: Array) -> Marks:
         return Marks(*(column[chosen] for column in self))
 
 

@@ -1,9 +1,7 @@
 """Zip archives, which DOCX, EPUB and XLSX files also are. Nothing is unpacked to disk."""
 
 import io
-import lzma
 import zipfile
-import zlib
 from pathlib import PurePosixPath
 
 from wsddb.errors import InputError
@@ -11,11 +9,6 @@ from wsddb.formats import registry
 from wsddb.formats.source import Source
 from wsddb.formats.trees import Element, parse_xml
 
-# What zipfile raises for one kind of damage or another.
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
-    *(EOFError, OSError, ValueError, NotImplementedError),
-)
 _ENCRYPTED = "it is encrypted. Save a copy without a password."
 
 
@@ -34,7 +27,7 @@ class Archive:
             raise InputError(_ENCRYPTED)
         try:
             self._zip = _opened(source.data)
-        except _DAMAGE as error:
+        except Exception as error:  # each kind of damage has a class of its own
             raise self._damaged(error) from None
         self._members = {
             each.filename.replace("\\", "/"): each
@@ -60,7 +53,7 @@ class Archive:
         try:
             with self._zip.open(member) as file:
                 return file.read(member.file_size + 1)  # the stated size may be false
-        except _DAMAGE as error:
+        except Exception as error:  # and so has each decompressor
             raise self._damaged(error) from None
 
     def xml(self, name: str) -> Element:

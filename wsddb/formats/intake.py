@@ -42,7 +42,7 @@ class Intake:
         self._names: dict[int, None] = {}  # their hashes, in order
         self._passed_over: dict[str, tuple[str, int]] = {}
 
-    def __enter__(self) -> "Intake":
+    def __enter__(self) -> Intake:
         return self
 
     def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:

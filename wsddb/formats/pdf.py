@@ -32,7 +32,7 @@ class _Box(NamedTuple):
     bottom: float
     top: float
 
-    def is_raised_from(self, other: "_Box") -> bool:
+    def is_raised_from(self, other: _Box) -> bool:
         """Smaller, and starting in the other's height: so on its line, and not the one above."""
         height = other.top - other.bottom
         rise = self.bottom - other.bottom

@@ -91,7 +91,7 @@ class GlossOverlap:
         owner, sense = lexicon.senses_of(entries_of_words)
         return Candidates(words[owner], sense)
 
-    def _context(self, analysis: TaggedAnalysis) -> "_Context":
+    def _context(self, analysis: TaggedAnalysis) -> _Context:
         tokens, words = analysis.tokens, analysis.words
         term, width = self._terms.of(tokens), self._glosses.shape[1]
         word, token = ranges(words.first, words.last + 1)
@@ -120,7 +120,7 @@ class GlossOverlap:
         neighbours = bags(word, other, (len(every), len(every)))
         return _Context(own, neighbours, synsets.astype(np.int32) @ self._glosses)
 
-    def _overlap(self, context: "_Context", found: Candidates) -> csr_array:
+    def _overlap(self, context: _Context, found: Candidates) -> csr_array:
         """By candidate and lemma: how often the sense's gloss shares it with the word's context."""
         words, word = np.unique(found.word, return_inverse=True)
         terms = context.sources[words] @ context.terms

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from wsddb import settings
 from wsddb.analysis.analyser import Analyser, AnalysisModel, Reader
@@ -21,7 +21,6 @@ from wsddb.wordnet.morphology import Morphology
 if TYPE_CHECKING:
     from wsddb.methods.compact.method import CompactEncoder
 
-Made = TypeVar("Made")
 
 _METHODS_KEPT = 8
 
@@ -39,7 +38,7 @@ class Models:
         self._methods: dict[settings.Method, Disambiguator] = {}
 
     @classmethod
-    def current(cls, store: Store, earlier: "Models | None" = None) -> "Models":
+    def current(cls, store: Store, earlier: Models | None = None) -> Models:
         """`earlier`, with all that it has read, if that is still what the database has."""
         with store.reading() as connection:
             identities = stored_models(connection)
@@ -55,14 +54,14 @@ class Models:
             used[method.name] = self.compact(method).model.digest
         return json.dumps({"wsddb": VERSION, **self._data, "models": used}, sort_keys=True)
 
-    def _once(self, key: Any, make: Callable[[], Made]) -> Made:
+    def _once[Made](self, key: Any, make: Callable[[], Made]) -> Made:
         with self._lock:
             if key not in self._made:
                 self._made[key] = make()
             made: Made = self._made[key]
             return made
 
-    def stored(self, kind: str, shape: type[Made]) -> Made:
+    def stored[Made](self, kind: str, shape: type[Made]) -> Made:
         def read() -> Made:
             require_usable(self._identities, [kind])
             with self.store.reading() as connection:
@@ -90,7 +89,7 @@ class Models:
             Analyser, lambda: Analyser(self.reader, self.stored("usage", AnalysisModel))
         )
 
-    def compact(self, method: settings.Compact = settings.DEFAULT_METHOD) -> "CompactEncoder":
+    def compact(self, method: settings.Compact = settings.DEFAULT_METHOD) -> CompactEncoder:
         from wsddb.methods.compact.method import CompactEncoder
         from wsddb.methods.compact.model import SHIPPED
 

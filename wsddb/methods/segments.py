@@ -1,7 +1,7 @@
 """Dividing texts into stretches that are scored as a whole, and those into blocks of work."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -37,4 +37,4 @@ def blocks(group: Array, size: int) -> Iterator[slice]:
     """Consecutive slices of at least about `size` items that never divide a group."""
     starts = np.flatnonzero(changes(group))
     edges = starts[changes(starts // size)].tolist()
-    return map(slice, edges, [*edges[1:], len(group)])
+    return starmap(slice, pairwise([*edges, len(group)]))

@@ -66,7 +66,7 @@ class Outcome:
     confidence: Array | None
     rankings: str  # a line for each
 
-    def after(self, sentences: int, paragraphs: int, tokens: int) -> "Outcome":
+    def after(self, sentences: int, paragraphs: int, tokens: int) -> Outcome:
         """The first part as the continuation of a document that has had so many of each."""
         first_sentences, first_words = self.sentence_spans.part == 0, self.word_spans.part == 0
         return replace(
@@ -241,9 +241,9 @@ def _answers(lexicon: Lexicon, analysis: Analysis, scores: Scores, wanted: Array
     answered, sense = np.isin(at, choices.word[choices.best]), choices.sense[choices.best]
     entry = words.entry[at]
     entry[answered] = lexicon.entry_of_sense[sense]
-    lemma = [lexicon.lemmas[each] for each in (lemma_of(entry)).tolist()]
+    lemma = [lexicon.lemmas[each] for each in lemma_of(entry).tolist()]
     for row in np.flatnonzero(entry < 0).tolist():
-        lemma[row] = analysis.written_lemma(at[row])
+        lemma[row] = analysis.written_lemma(int(at[row]))
     reason = np.where(words.name[at], Reason.NAME, Reason.UNKNOWN)
     if scores.reason is not None:
         reason = np.where(entry >= 0, scores.reason[at], reason)

@@ -137,7 +137,7 @@ def _cluster(scheduler: str, progress: Progress) -> Iterator[Workers]:
     try:
         with waiting(progress, f"the Dask scheduler at {scheduler} to answer"):
             client = Client(scheduler, timeout=10, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"No Dask scheduler answers at {scheduler}. Check its address.") from None
 
     def lack() -> str | None:

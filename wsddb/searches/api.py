@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -14,7 +15,7 @@ from wsddb.db.store import Store
 from wsddb.documents import PARTS_OF_SPEECH
 from wsddb.errors import InputError
 from wsddb.progress import Progress
-from wsddb.records import Listing, Row, Scope
+from wsddb.records import Listing, Scope
 from wsddb.searches import collocates, concordance, counts, fields, keyness, lookup
 from wsddb.searches.answers import (
     Collocate,
@@ -41,7 +42,7 @@ class Searches:
     def __init__(self, store: Store, progress: Progress) -> None:
         self._store, self._progress = store, progress
 
-    def _listing(
+    def _listing[Row: tuple[Any, ...]](
         self, columns: Iterable[str], query: Callable[[Connection], Iterable[Row]]
     ) -> Listing[Row]:
         def rows() -> Iterator[Row]:

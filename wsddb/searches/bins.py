@@ -18,7 +18,7 @@ class Key(NamedTuple):
     bin: str | None
 
     @classmethod
-    def parse(cls, typed: str) -> "Key":
+    def parse(cls, typed: str) -> Key:
         binned = _BINNED.fullmatch(key_form(typed))
         if binned and not binned[2].strip("0"):
             raise InputError(f"A bin's width is at least 1, not as in '{typed}'.")

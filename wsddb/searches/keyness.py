@@ -35,7 +35,7 @@ class Side:
             searches.concept_totals(selection, concepts.supersenses, concepts.pos, concepts.among)
         )
 
-    def take_away(self, part: "Side") -> None:
+    def take_away(self, part: Side) -> None:
         ours, theirs = self.selection, part.selection
         inside = (
             set(theirs.result_ids) <= set(ours.result_ids)

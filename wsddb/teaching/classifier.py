@@ -28,7 +28,7 @@ class Uses:
     vectors: Array
     said: Array  # by use and class: the method's probabilities
 
-    def where(self, chosen: Array) -> "Uses":
+    def where(self, chosen: Array) -> Uses:
         return Uses(self.vectors[chosen], self.said[chosen])
 
     def odds(self, sharpness: float = 1) -> Array:

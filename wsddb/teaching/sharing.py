@@ -70,7 +70,7 @@ def load_rules(models: Models, connection: Connection, corpus: str, exported: st
             if (rule := (each["kind"], each["word"], definition)) not in known:
                 add_rule(models, connection, found, *rule)
                 added += 1
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         raise InputError(
             "This is not a file of rules as wsddb exports them. Export it again."
         ) from None

@@ -123,7 +123,7 @@ def _run_apart(job: Job, upload: Upload, task: tuple[Any, ...]) -> None:
             try:
                 if receiver.poll(0.1):
                     _record(job, upload, *receiver.recv())
-            except (EOFError, BrokenPipeError):
+            except EOFError, BrokenPipeError:
                 break
         process.kill()  # each transaction is whole or undone, so nothing is left half stored
         process.join()

@@ -30,7 +30,7 @@ class WordNetContents:
     lexicon: Lexicon
 
     @classmethod
-    def read(cls, connection: Connection) -> "WordNetContents":
+    def read(cls, connection: Connection) -> WordNetContents:
         tables = (schema.synsets, schema.senses, schema.examples, schema.relations)
         synsets, senses, examples, relations = (columns(connection, table) for table in tables)
         lemmas, lemma = distinct(senses["lemma"])

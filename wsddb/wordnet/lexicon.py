@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,20 +11,18 @@ from wsddb.documents import PARTS_OF_SPEECH
 
 NOUN, VERB, ADJECTIVE, ADVERB = range(len(PARTS_OF_SPEECH))
 
-Number = TypeVar("Number", int, Array)
-
 
 def entry_of(lemma: Any, pos: Any) -> Any:
     """An *entry* is a lemma with one part of speech, as one number. -1 is none."""
     return len(PARTS_OF_SPEECH) * lemma + pos
 
 
-def lemma_of(entry: Number) -> Number:
+def lemma_of[Number: (int, Array)](entry: Number) -> Number:
     """Its index in `Lexicon.lemmas`; -1 for no entry."""
     return entry // len(PARTS_OF_SPEECH)
 
 
-def pos_of(entry: Number) -> Number:
+def pos_of[Number: (int, Array)](entry: Number) -> Number:
     return entry % len(PARTS_OF_SPEECH)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
+from itertools import starmap
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -152,7 +153,7 @@ def _insert_senses(
         )
 
     columns = ", ".join(schema.senses.c.keys())
-    insert_rows(connection, schema.senses, columns, map(row, range(len(senses)), senses))
+    insert_rows(connection, schema.senses, columns, starmap(row, enumerate(senses)))
 
 
 def _insert_relations(

@@ -33,7 +33,7 @@ class _Glosses:
     def __init__(self, gloss_facts: GlossFacts) -> None:
         wordnet = gloss_facts.wordnet
         lemmas = wordnet.lemmas_of_synsets()
-        self._texts = list(map(" {}: {}".format, lemmas, wordnet.synsets["gloss"]))
+        self._texts = list(map(" {}: {}".format, lemmas, wordnet.synsets["gloss"], strict=True))
         colon, length = 1 + np.array(list(map(len, lemmas))), np.array(list(map(len, self._texts)))
 
         # Words in definitions give examples to thousands of senses that have no others.

@@ -35,7 +35,7 @@ class Encoded(NamedTuple):
     heads: Array
     passage: Array
 
-    def of(self, spans: Spans) -> "Encoded":
+    def of(self, spans: Spans) -> Encoded:
         vectors, heads = self.vectors[spans.first], self.heads[spans.first]
         phrase = np.flatnonzero(spans.first != spans.last)
         for own, every in ((vectors, self.vectors), (heads, self.heads)):
@@ -52,7 +52,7 @@ def identity(folder: Path) -> str:
     """The digest that the weights were given when they were made, which is quicker to read."""
     try:
         described = json.loads((folder / "model.json").read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise DataError(f"{folder} holds no weights for compact. Check the path.") from None
     if described["kind"] != KIND:
         raise DataError(f"The weights in {folder} are for another release. Train them again.")
@@ -181,5 +181,5 @@ class Model:
         at = [min(bisect_left(lemmas, each), len(lemmas) - 1) for each in written]
         known = np.array([lemmas[n] == each for n, each in zip(at, written, strict=True)], bool)
         own = entry_of(np.array(at, np.int64), pos_of(entries))[kind]
-        row = self._first_row[own] + senses - lexicon.first_sense[entry]
+        row: Array = self._first_row[own] + senses - lexicon.first_sense[entry]
         return np.where(known[kind] & (row < self._first_row[own + 1]), row, -1)

@@ -81,7 +81,7 @@ class OptionFinder:
         rows = np.concatenate([np.zeros((0, 4), np.int32), *listed])[at]
         spans, options = self._phrases(tokens)
         return (
-            Spans(*map(np.append, (word, word, np.zeros(len(word), bool)), spans)),
+            Spans(*map(np.append, (word, word, np.zeros(len(word), bool)), spans, strict=True)),
             Options(
                 np.append(span, options.span + len(word)),
                 np.append(rows[:, 0], options.sense),

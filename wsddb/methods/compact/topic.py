@@ -32,7 +32,8 @@ def topic_odds(
     run = run_numbers(changes(options.span) | changes(entry))
     weight = np.maximum(probability, 1e-30)
     usual = np.bincount(run, weight * odds) / np.bincount(run, weight)
-    return np.log(odds / usual[run])
+    shift: Array = np.log(odds / usual[run])
+    return shift
 
 
 def _agreement(

@@ -143,7 +143,7 @@ def centred(vectors: Array) -> Array:
     """Unit vectors, less what they all have in common. A zero vector stays zero."""
     vectors = unit_rows(vectors)
     present = vectors.any(axis=1, keepdims=True)
-    mean = vectors.sum(0) / np.float32(max(present.sum(), 1))
+    mean = vectors.sum(0) / np.float32(max(int(present.sum()), 1))
     return unit_rows(np.subtract(vectors, mean, out=vectors, where=present))
 
 

@@ -19,7 +19,7 @@ class Labelled:
     word: Array  # a word appears twice if the annotators gave it two senses
     sense: Array
 
-    def in_texts(self, chosen: Array) -> "Labelled":
+    def in_texts(self, chosen: Array) -> Labelled:
         """Only the labels in the texts for which `chosen` is true."""
         kept = chosen[self.analysis.text[self.word]]
         return Labelled(self.analysis, self.word[kept], self.sense[kept])

@@ -37,7 +37,7 @@ class Place(NamedTuple):
     sample: str | None = None
 
     @classmethod
-    def of(cls, line: Line | Doubt) -> "Place":
+    def of(cls, line: Line | Doubt) -> Place:
         return cls._make(getattr(line, name, None) for name in cls._fields)
 
     def __str__(self) -> str:
