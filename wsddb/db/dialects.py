@@ -5,7 +5,6 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
 from typing import Any
 
 from sqlalchemy import (
@@ -37,7 +36,6 @@ AWAITED = "awaited"  # where a connection's `info` names the lock that it is ask
 
 Query = Select[*tuple[Any, ...]]
 STREAMED: dict[str, Any] = {"yield_per": 2000}
-_ROWS_AT_ONCE = 500  # in one INSERT, which takes SQLite a third less time than one for each
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/)""")  # where a colon is only text
 
 
@@ -139,16 +137,10 @@ def insert_rows(
     driver: Any = connection.connection.dbapi_connection
     cursor, conflict = driver.cursor(), "ON CONFLICT DO NOTHING" * unless_there
     if is_sqlite(connection):
-        marks, left = f"({','.join('?' * (columns.count(',') + 1))})", iter(rows)
-        one, many = (
-            f"INSERT INTO {table.name} ({columns}) VALUES {','.join([marks] * n)} {conflict}"
-            for n in (1, _ROWS_AT_ONCE)
+        marks = ", ".join("?" * (columns.count(",") + 1))
+        cursor.executemany(
+            f"INSERT INTO {table.name} ({columns}) VALUES ({marks}) {conflict}", rows
         )
-        if table not in (schema.texts, schema.model_arrays):  # whose rows are too large to gather
-            while len(some := list(islice(left, _ROWS_AT_ONCE))) == _ROWS_AT_ONCE:
-                cursor.execute(many, list(chain.from_iterable(some)))
-            left = iter(some)
-        cursor.executemany(one, left)
         return
     # COPY is refused where row security applies, so such rows go by way of a temporary table.
     cursor.execute("SELECT row_security_active(%s::text)", [table.name])
