@@ -5,4 +5,4 @@ import gc
 
 def collect_rarely() -> None:
     """The collector would otherwise walk every row many times over."""
-    gc.set_threshold(200_000, 20, 50)
+    gc.set_threshold(1_000_000, 20, 50)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
+from wsddb.arrays import Array
 from wsddb.counting import token_starts
 from wsddb.db.corpora import CorpusRow
 from wsddb.db.dialects import among, insert_rows
@@ -198,7 +199,7 @@ class Filing:
             insert_rows(self._connection, attributes, "document_id, key, value", pairs)
 
 
-def _sections(document: Document, tokens: list[int]) -> Iterator[tuple[Any, ...]]:
+def _sections(document: Document, tokens: Array) -> Iterator[tuple[Any, ...]]:
     """Rows of `sections`, but for the document's id."""
     for key, name, start, end in document.sections:
         if start < end:

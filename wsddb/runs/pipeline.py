@@ -225,7 +225,7 @@ def _places(analysis: Analysis, at: Array) -> dict[str, Any]:
     starts = list(map(token_starts, analysis.texts))
     counts = np.array(list(map(len, starts)))
     part = np.repeat(np.arange(len(counts)), counts)
-    places = paired(part, np.fromiter(chain.from_iterable(starts), np.int64, len(part)))
+    places = paired(part, np.concatenate(starts))
     position = np.searchsorted(places, paired(spans.part, spans.start), "right")
     return {
         "tokens": counts,

@@ -47,7 +47,7 @@ class Tagging:
     shares: Array  # their probabilities, judged by the best path through each
 
     def among(self, tags: Collection[str]) -> Array:
-        chosen: Array = np.array([name in tags for name in self.names])[self.tag]
+        chosen: Array = np.array([name in tags for name in self.names]).take(self.tag)
         return chosen
 
 
@@ -100,8 +100,10 @@ class Tagger:
         best = _best_paths(states.T, log_emission.T, model.log_transition, tokens.sentence)
         self._supply_verbs(tokens, states, log_emission, best)
         shares = np.exp(best - best.max(0))
+        shares /= shares.sum(0)
+        shares *= shares > 2**-25  # zero in 16 bits anyway, where each underflow is slow
         tag = rivals[np.arange(len(tokens)), best.argmax(0)]
-        return Tagging(model.tags, tag, rivals.T, (shares / shares.sum(0)).astype(np.float16))
+        return Tagging(model.tags, tag, rivals.T, shares.astype(np.float16))
 
     def _expected_verbs(self, tokens: Tokens, rivals: Array) -> Array:
         """The choices that are a verb's base form, where "can still" or "please" calls for one."""

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
+from wsddb.arrays import Array
 from wsddb.counting import token_starts
 from wsddb.db import corrections, documents, words
 from wsddb.db.corrections import Change
@@ -45,7 +46,7 @@ class Text:
         self._connection, self._lookups = connection, len(self.content) // _COUNTED_IN_A_LOOKUP
 
     @cached_property
-    def _tokens(self) -> list[int]:
+    def _tokens(self) -> Array:
         return token_starts(self.content, self._document.skipped)
 
     def _position(self, start: int) -> int:

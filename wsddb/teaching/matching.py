@@ -96,7 +96,7 @@ def _written_out(selection: Selection, phrase: str) -> Iterator[WordRow]:
             if inside := next(
                 (row for row in rows if row.start_char < end and row.end_char > start), None
             ):
-                starts = token_starts(text)
+                starts = token_starts(text).tolist()
                 ahead = sum(start < offset + each <= inside.start_char for each in starts)
                 behind = sum(inside.start_char < offset + each <= start for each in starts)
                 place: dict[str, Any] = {

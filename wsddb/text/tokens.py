@@ -60,7 +60,7 @@ class Tokens:
     def among(self, words: Collection[str]) -> Array:
         chosen = np.zeros(len(self.words), bool)
         chosen[[self.word_ids[each] for each in words if each in self.word_ids]] = True
-        found: Array = chosen[self.word]
+        found: Array = chosen.take(self.word)
         return found
 
     @cached_property

@@ -1,12 +1,14 @@
 """The part of WordNet that analysis and scoring need, as arrays that load in milliseconds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from wsddb.arrays import Array, ranges
+from wsddb.arrays import Array, offsets, ranges
 from wsddb.documents import PARTS_OF_SPEECH
 
 NOUN, VERB, ADJECTIVE, ADVERB = range(len(PARTS_OF_SPEECH))
@@ -79,6 +81,13 @@ class Lexicon:
         entry: int = entry_of(self.lemma_ids.get(lemma, -1), pos)
         return entry if entry >= 0 and self._listed[entry] else -1
 
+    def entries(self, lemma: str) -> Iterable[int]:
+        """One for each part of speech that it has."""
+        if (id := self.lemma_ids.get(lemma)) is None:
+            return ()
+        first, end = entry_of(id, 0), entry_of(id + 1, 0)
+        return compress(range(first, end), self._listed[first:end])
+
     @cached_property
     def _listed(self) -> bytes:
         """By entry. Python indexes bytes several times faster than it does an array."""
@@ -96,7 +105,12 @@ class Lexicon:
         return ranges(start, np.where(entries >= 0, self.first_sense[entries + 1], start))
 
     def frequency(self, entry: int) -> int:
-        return sum(self.tag_count[self.senses(entry)].tolist())
+        return self._tags_before[entry + 1] - self._tags_before[entry]
+
+    @cached_property
+    def _tags_before(self) -> memoryview:
+        """By entry. A view gives Python's integers, without making an array for each word."""
+        return offsets(self.tag_count)[self.first_sense].data
 
     def count_senses(self, entries: Array, having: Array) -> Array:
         """How many of each entry's senses have a property, which is given by sense."""

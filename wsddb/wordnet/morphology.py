@@ -68,11 +68,9 @@ class Morphology:
 
     def _inflections_of(self, word: str) -> list[BaseForm]:
         lexicon = self.lexicon
-        bases = []
-        if word in lexicon.lemma_ids:
-            bases = [(word, pos, Inflection.BASE) for pos in range(4)]
+        entries = dict.fromkeys(lexicon.entries(word), Inflection.BASE)
         listed = self._irregular.get(word, ())
-        bases += [(lemma, pos, _irregular(word, pos)) for pos, lemma in listed if lemma != word]
+        bases = [(lemma, pos, _irregular(word, pos)) for pos, lemma in listed if lemma != word]
         for ending, stem, pos, inflection in _RULES.get(word[-1:], ()):
             # Where WordNet lists a form, the rules would add only mistakes: "his" → "hi".
             if word.endswith(ending) and not (listed and (pos, word) in listed):
@@ -83,7 +81,6 @@ class Morphology:
                         base = base[:-1]  # "blogged"
                     if base in lexicon.lemma_ids:
                         bases.append((base, pos, inflection))
-        entries: dict[int, Inflection] = {}
         for lemma, pos, how in bases:
             entries.setdefault(lexicon.entry(lemma, pos), how)
         return [BaseForm(entry, how) for entry, how in entries.items() if entry >= 0]
