@@ -3,10 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import BigInteger, Connection, Integer, Text, cast, func, literal_column, select
+from sqlalchemy import (
+    CTE,
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Integer,
+    Text,
+    cast,
+    func,
+    literal_column,
+    select,
+)
 
 from wsddb.arrays import Array, changes
-from wsddb.db.dialects import among
+from wsddb.db.dialects import Query, among
 from wsddb.db.schema import links, relations, synsets
 
 _SYNSET_BITS, _DISTANCE_BITS = 24, 4
@@ -21,14 +32,20 @@ def neighbourhoods(
         synsets.c.id.label("synset"),
         literal_column("0", Integer).label("distance"),
     ).where(among(connection, synsets.c.id, origins))
-    walk = start.cte("walk", recursive=True)
-    step = (
-        select(walk.c.origin, links.c.target_id, walk.c.distance + 1)
-        .join_from(walk, links, links.c.source_id == walk.c.synset)
-        .where(walk.c.distance < radius, links.c.kinds.bitwise_and(kinds) != 0)
-    )
+
+    def further(walk: CTE, which: ColumnElement[bool]) -> Query:
+        return (
+            select(walk.c.origin, links.c.target_id, walk.c.distance + 1)
+            .join_from(walk, links, links.c.source_id == walk.c.synset)
+            .where(which, links.c.kinds.bitwise_and(kinds) != 0)
+        )
+
+    inner = start.cte("walk", recursive=True)
+    step = further(inner, inner.c.distance < radius - 1)
     # Weeding out repeats costs more than it saves until walks of three links multiply them.
-    walk = walk.union_all(step) if radius <= 2 else walk.union(step)
+    inner = inner.union_all(step) if radius <= 3 else inner.union(step)
+    # The last step makes most of the rows, which need not go through the recursion's queue.
+    walk = select(inner).union_all(further(inner, inner.c.distance == radius - 1)).subquery()
     # One string crosses into Python far quicker than a million rows do.
     pair = cast(walk.c.origin, BigInteger) * (1 << _SYNSET_BITS) + walk.c.synset
     packed = cast(pair * (1 << _DISTANCE_BITS) + walk.c.distance, Text)

@@ -102,12 +102,15 @@ def split_clitic(spelling: str) -> list[Piece]:
 def cut(chunk: str, known: Callable[[str], bool]) -> list[Piece]:
     """The tokens in a chunk. Symbols and emoji make none, so the tagger sees ordinary prose."""
     size = len(chunk)
-    stem = chunk[:-1] if chunk[-1] in ",;:!?" else chunk
+    stem = chunk[:-1] if chunk[-1] in ",;:!?." else chunk
     if size <= LONGEST_WORD and stem.isascii() and stem.isalpha():
         word = informal.BY_EAR.get(stem) or stem.lower()
         if word not in informal.CONTRACTIONS and word != "cannot" and not word.endswith("in"):
             piece = Piece(0, len(stem), word, shape_of(stem))  # most chunks are no more than this
-            return [piece] if stem is chunk else [piece, Piece(size - 1, size, chunk[-1], UNCASED)]
+            if stem is chunk:
+                return [piece]
+            if chunk[-1] != "." or not _takes_full_stop(piece, size - 1):
+                return [piece, Piece(size - 1, size, chunk[-1], UNCASED)]
     if ("&" in chunk or not chunk.isascii()) and (mended := damage.mended(chunk)):
         meant, places = mended
         pieces = _cut_sound(meant, known)
