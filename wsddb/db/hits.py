@@ -10,7 +10,7 @@ from wsddb.db import dialects
 from wsddb.db.dialects import STREAMED, Query
 from wsddb.db.schema import sentences
 from wsddb.db.scope import Selection
-from wsddb.db.searches import Item, Wanted, senseless_name, worked_out
+from wsddb.db.searches import Item, Wanted, senseless_name
 from wsddb.db.words import WordRow, words_in
 
 Key = tuple[int, int]  # a word's result and start
@@ -38,10 +38,15 @@ def hits(selection: Selection, wanted: Wanted, *columns: str, near: Near | None 
     if near is None:
         return found(wanted, names)
     one, other = (
-        worked_out(found(each, [*names, "sentence", "position"])) for each in (wanted, near.wanted)
+        _worked_out(found(each, [*names, "sentence", "position"])) for each in (wanted, near.wanted)
     )
     close = _beside(one.c, other.c, near.window) & (other.c.sentence == one.c.sentence)
     return select(*one.c[names]).join_from(one, other, close).distinct().subquery()
+
+
+def _worked_out(found: Any) -> Any:
+    """A subquery that is run once and by itself, however it is used."""
+    return select(found).cte().prefix_with("MATERIALIZED")
 
 
 def _beside(one: Any, other: Any, window: int | None) -> ColumnElement[bool]:
@@ -87,7 +92,7 @@ def contexts(
     connection: Connection, found: Hits, side: str, characters: int
 ) -> Iterator[tuple[int, int, str]]:
     """Each hit's key, and the text on its "left" or "right". Needs `sentence` and `end_char`."""
-    found, n = worked_out(found), sentences.c
+    found, n = _worked_out(found), sentences.c
     if side == "right":
         piece = func.substr(n.text, found.c.end_char - n.start_char + 1, characters)
     else:
@@ -123,10 +128,10 @@ def positions(selection: Selection, wanted: Wanted) -> Iterator[tuple[int, int, 
 def neighbours(selection: Selection, wanted: Wanted, window: int | None) -> Iterator[Any]:
     """For each word in the window of each hit: the hit's key, sense and `senseless_name`, and the
     word's start, sense, lemma and part of speech."""
-    found, n = worked_out(hits(selection, wanted, "sentence", *_PLACED)), sentences.c
+    found, n = _worked_out(hits(selection, wanted, "sentence", *_PLACED)), sentences.c
     # Words are kept in the order of their starts, so a sentence's are found by its offsets.
     reach = n.start_char.label("low"), (n.start_char + func.length(n.text)).label("high")
-    h = worked_out(_with_sentence(found, found, *reach).subquery()).c
+    h = _worked_out(_with_sentence(found, found, *reach).subquery()).c
     around = selection.words(
         lambda c: [_beside(h, c, window), c.start_char >= h.low, c.start_char < h.high],
         columns=lambda c: [

@@ -1,6 +1,6 @@
 """Which stored words a question is about, and what their senses are. Every search starts here."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from typing import Any
 
@@ -10,7 +10,9 @@ from sqlalchemy import (
     Integer,
     Select,
     Subquery,
+    Text,
     case,
+    cast,
     exists,
     func,
     literal,
@@ -178,6 +180,29 @@ class Selection:
         `columns` it has only those, which an index alone may be able to give. A narrowing that
         is `joined` to words in scope needs no second look at the results.
         """
+        said, *decided = self._words(narrowing, by_result, columns, joined)
+        return (said.union_all(*decided) if decided else said).subquery()
+
+    def senses_by_result(self) -> Iterator[tuple[int, str]]:
+        """The sense ids of a result's words, between spaces. A result may come twice.
+
+        Words are kept by result, so this needs no sorting, which is most of the cost of counting.
+        """
+
+        def listed(c: Any) -> list[Any]:
+            return [c.result_id, func.aggregate_strings(cast(c.sense_id, Text), " ")]
+
+        for query in self._words(lambda c: [self.unindexed(c.sense_id).is_not(None)], True, listed):
+            yield from self.connection.execute(query.group_by(query.selected_columns[0]))
+
+    def _words(
+        self,
+        narrowing: Narrowing,
+        by_result: bool,
+        columns: Callable[[Any], Iterable[Any]] | None,
+        joined: bool = False,
+    ) -> list[Query]:
+        """Those that have their sense from the method, and those that have been decided since."""
 
         def rows(c: Any) -> list[ColumnElement[bool]]:
             result = c.result_id if by_result else self.unindexed(c.result_id)
@@ -188,11 +213,11 @@ class Selection:
         usual = (*w, literal("method").label("decided_by"), null().cast(Integer).label("rule_id"))
         said = select(*(columns(w) if columns else usual)).where(*rows(w))
         if self.scope.uncorrected:
-            return said.subquery()
+            return [said]
         overruled = exists().where(x.result_id == w.result_id, x.start_char == w.start_char)
         decided = select(*(columns(s) if columns else s[(*w.keys(), "decided_by", "rule_id")]))
         decided = decided.where(*rows(s), s.reason.is_distinct_from(COVERED))
-        return said.where(~overruled).union_all(decided).subquery()
+        return [said.where(~overruled), decided]
 
     def counts(self, wanted: Iterable[int] | None = None) -> Subquery:
         """Rows of `sense_id`, `result_id` and `n`, whose sums are the occurrences.
@@ -212,7 +237,7 @@ class Selection:
                 columns=lambda c: [c.sense_id, c.result_id],
             ).c
             counted = select(w.sense_id, w.result_id, func.count().label("n"))
-            return counted.group_by(w.sense_id, w.result_id).subquery()
+            return counted.group_by(w.result_id, w.sense_id).subquery()
 
         def summed(sense: Any, result: Any, n: Any) -> Query:
             # SQLite would otherwise try each of thousands of senses on each result.

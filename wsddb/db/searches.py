@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -26,6 +27,8 @@ from wsddb.db.scope import FEW_SENSES, Selection, value_at
 # What is counted: a sense's id or, for a use without a sense, a name such as "ahab.name".
 Item = int | str
 
+_SCANNED_SENSES = 20  # with so many, reading a document through is quicker than their index
+
 
 class Wanted(NamedTuple):
     senses: frozenset[int] = frozenset()
@@ -37,8 +40,9 @@ class Wanted(NamedTuple):
             self.senses | other.senses, self.names | other.names, self.others | other.others
         )
 
-    def has(self, connection: Connection, c: Any) -> ColumnElement[bool]:
-        ways = [among(connection, c.sense_id, self.senses)] if self.senses else []
+    def has(self, connection: Connection, c: Any, sense: Any = None) -> ColumnElement[bool]:
+        sense = c.sense_id if sense is None else sense
+        ways = [among(connection, sense, self.senses)] if self.senses else []
         for lemmas, named in ((self.names, True), (self.others, False)):
             reason = c.reason == NAME if named else c.reason.is_distinct_from(NAME)
             if lemmas:  # "+ 0" keeps the planner to the index of lemmas
@@ -79,19 +83,15 @@ def commonest(selection: Selection, limit: int) -> tuple[list[Tally], int]:
         first = sorted(totals.commonest(counts, limit), key=lambda id: (-counts[id], id))[:limit]
         return list(tallies(selection, Wanted(frozenset(first)), False)), counts.total()
     # Single words must be read, and so only once.
-    t = worked_out(selection.counts()).c
-    n = func.sum(t.n)
-    top = select(t.sense_id).group_by(t.sense_id).order_by(n.desc(), t.sense_id).limit(limit)
-    whole = select(n).correlate(None).scalar_subquery()
-    query = select(t.sense_id, t.result_id, n, whole).where(t.sense_id.in_(top.correlate(None)))
-    rows = selection.connection.execute(query.group_by(t.sense_id, t.result_id).having(n > 0)).all()
-    found = [Tally(sense, result, (), int(n)) for sense, result, n, _ in rows]
-    return found, int(rows[0][3]) if rows else 0
-
-
-def worked_out(found: Any) -> Any:
-    """A subquery that is run once and by itself, however it is used."""
-    return select(found).cte().prefix_with("MATERIALIZED")
+    listed = list(selection.senses_by_result())
+    written = Counter(chain.from_iterable(ids.split() for _, ids in listed))
+    top = set(sorted(totals.commonest(written, limit), key=lambda e: (-written[e], int(e)))[:limit])
+    found = [
+        Tally(int(sense), result, (), n)
+        for result, ids in listed
+        for sense, n in Counter(filter(top.__contains__, ids.split())).items()
+    ]
+    return found, written.total()
 
 
 def tallies_by_section(
@@ -108,14 +108,20 @@ def tallies_by_part(
     selection: Selection, wanted: Wanted | None, parts: int, tokens: int
 ) -> Iterator[tuple[Item, int, int]]:
     """Each item's count in each of so many equal parts, from 0, of a document of that size."""
-    for n, sense, name, _, part in _grouped(
-        selection, wanted, lambda c: [(cast(c.position - 1, BigInteger) * parts) // tokens]
-    ):
+
+    def keys(c: Any) -> list[Any]:
+        return [(cast(c.position - 1, BigInteger) * parts) // tokens]
+
+    scan = wanted is not None and len(wanted.senses) >= _SCANNED_SENSES
+    for n, sense, name, _, part in _grouped(selection, wanted, keys, scan):
         yield name or sense, part, n
 
 
 def _grouped(
-    selection: Selection, wanted: Wanted | None, keys: Callable[[Any], list[Any]]
+    selection: Selection,
+    wanted: Wanted | None,
+    keys: Callable[[Any], list[Any]],
+    scan: bool = False,
 ) -> Iterable[Any]:
     connection = selection.connection
 
@@ -123,13 +129,12 @@ def _grouped(
         labelled = (key.label(f"key{n}") for n, key in enumerate(keys(c)))
         return [c.sense_id, senseless_name(c).label("name"), c.result_id, *labelled]
 
-    found = selection.words(
-        lambda c: [
-            wanted.has(connection, c) if wanted else selection.unindexed(c.sense_id).is_not(None)
-        ],
-        by_result=wanted is None,
-        columns=columns,
-    )
+    def narrowing(c: Any) -> list[Any]:
+        if wanted is None:
+            return [selection.unindexed(c.sense_id).is_not(None)]
+        return [wanted.has(connection, c, selection.unindexed(c.sense_id) if scan else None)]
+
+    found = selection.words(narrowing, by_result=scan or wanted is None, columns=columns)
     return connection.execute(select(func.count(), *found.c).group_by(*found.c))
 
 

@@ -1,9 +1,11 @@
 """Why the encoder weighs a word's senses as it does."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from wsddb.arrays import Array
-from wsddb.methods.compact.model import Model
+from wsddb.methods.compact.model import Model, usable_cores
 from wsddb.methods.compact.options import Spans
 from wsddb.text.words import Analysis
 
@@ -27,9 +29,11 @@ def weigh_senses(
         fit, bias = model.fit(vectors, np.zeros_like(senses), senses)
         return fit - fit.mean(), bias - bias.mean()
 
-    fit, bias = standing(None)
-    near = range(max(word - _WORDS_TRIED, 0), min(word + _WORDS_TRIED + 1, len(passage)))
-    support = {each: fit - standing(words.first[each])[0] for each in near if each != word}
+    reach = range(max(word - _WORDS_TRIED, 0), min(word + _WORDS_TRIED + 1, len(passage)))
+    near = [each for each in reach if each != word]
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        (fit, bias), *without = pool.map(standing, [None, *words.first[near]])
+    support = {each: fit - less for each, (less, _) in zip(near, without, strict=True)}
     described = {}
     for at, sense in enumerate(senses.tolist()):
         strongest = sorted(support, key=lambda each: -support[each][at])[:_WORDS_SHOWN]

@@ -73,9 +73,8 @@ def shipped_weights() -> Dataset:
 
 def usable_cores() -> int:
     """A worker process is told to keep to one, as NumPy and PyTorch are."""
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     wanted = os.environ.get("OMP_NUM_THREADS", "")
-    return max(int(wanted), 1) if wanted.isdecimal() else available or 1
+    return max(int(wanted), 1) if wanted.isdecimal() else os.process_cpu_count() or 1
 
 
 @lru_cache(2)  # handles on several databases share it
