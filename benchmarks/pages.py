@@ -23,7 +23,7 @@ from statistics import median
 import inputs
 import psycopg
 from bench import header, row
-from searches import Server, analyse, server_seconds
+from searches import Server, analyse
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
@@ -82,22 +82,14 @@ class Client:
             return answer.url
 
 
-def cpu_seconds(process, server):
-    """From Linux's /proc. The clock also counts whatever else the machine is doing."""
-    threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
-    own = sum(int(each.read_text().split()[0]) for each in threads) / 1e9
-    return own + (server_seconds(server) if server else 0)
-
-
-def alone(process, server, action):
-    """The first time, and the median of the next few by the clock and in the servers' CPU."""
-    walls, cpus = [], []
+def alone(action):
+    """The first time, and the median of the next few."""
+    times = []
     for repeat in range(1 + REPEATS):
-        cpu, began = cpu_seconds(process, server), time.perf_counter()
+        began = time.perf_counter()
         action(repeat)
-        walls.append(time.perf_counter() - began)
-        cpus.append(cpu_seconds(process, server) - cpu)
-    return cpus[0], median(cpus[1:]), median(walls[1:])
+        times.append(time.perf_counter() - began)
+    return times[0], median(times[1:])
 
 
 def crowded(client, books):
@@ -120,7 +112,7 @@ def crowded(client, books):
     return waits
 
 
-def measure(url, server, crowd):
+def measure(url, crowd):
     with wsddb.open(url) as db:
         books = [text for (text,) in db.sql("SELECT content FROM texts WHERE characters > 99999")]
     command = [sys.executable, "-m", "wsddb", "serve", "--port", "0", "--db", url]
@@ -133,13 +125,13 @@ def measure(url, server, crowd):
                 "correct", line=line, sense="ok", note=str(n)
             )
             actions |= {name: lambda _, v=view: client.get(v) for name, view in EXTREMES.items()}
-            times = {name: alone(process, server, action) for name, action in actions.items()}
+            times = {name: alone(action) for name, action in actions.items()}
             if "Other models" in client.get(VIEWS["The reason for its sense"]):
                 sys.exit("Other models made this database. Delete it, to have it built again.")
             waits = crowded(client, books) if crowd else {}
         finally:
             process.terminate()
-    header("View, in ms", "First, CPU", "CPU", "Clock", "Ten people and a run: median", "Worst")
+    header("View, in ms", "First", "Again", "Ten people and a run: median", "Worst")
     for name, own in times.items():
         among = (median(waits[name]), max(waits[name])) if name in waits else ()
         row(name, *(f"{1000 * each:,.0f}" for each in (*own, *among)), *[""] * (2 - len(among)))
@@ -160,7 +152,6 @@ def main():
             options.file, (options.nltk_data or inputs.nltk_data(None)).resolve(), options.method
         )
     with ExitStack() as stack:
-        server = None
         if options.postgresql:
             server = stack.enter_context(Server("shared_buffers=1GB", "fsync=off"))
             url = server.new_database()
@@ -170,7 +161,7 @@ def main():
                 connection.execute("VACUUM ANALYZE")
         else:
             url = shutil.copy(options.file, stack.enter_context(tempfile.TemporaryDirectory()))
-        measure(url, server, not options.alone)
+        measure(url, not options.alone)
 
 
 if __name__ == "__main__":

@@ -41,8 +41,14 @@ def test_it_finds_parts_of_speech_phrases_and_names(real):
 @pytest.mark.parametrize("method", ["compact", "ranker"])
 def test_no_method_gives_an_absurd_sense(real, method):
     texts = ["Acme Inc paid five cts at 3 pm.", "Er, the NHS sailed in spite of Thou."]
+    texts += ["In addition, they sailed."]
     sensed = {w.text for words in real.disambiguate(texts, method) for w in words if w.sense}
     assert sensed == {"paid", "five", "sailed"}
+
+
+def test_a_plural_that_wordnet_lists_is_not_unknown(real):
+    media, *_ = real.disambiguate("The media reported the scandal.")
+    assert (media.lemma, media.reason) == ("medium", None)
 
 
 def test_the_other_words_senses_bear_on_a_homonym(real, monkeypatch):

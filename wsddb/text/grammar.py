@@ -22,7 +22,8 @@ _IDIOMS = [
     on behalf of, in behalf of, on account of, in case of, in terms of, in view of, in light of,
     in regard to, with regard to, with regards to, with respect to, in respect of, in order to,
     in order that, in order for, as well as, according to, owing to, in accordance with,
-    for the sake of, at the behest of, in the wake of, as opposed to, let alone""".split(",")
+    for the sake of, at the behest of, in the wake of, as opposed to, let alone,
+    in addition""".split(",")
 ]
 
 

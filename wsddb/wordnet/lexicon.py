@@ -77,6 +77,11 @@ class Lexicon:
         seen: Array = np.bincount(self.synset, self.tag_count) > 0
         return seen
 
+    @cached_property
+    def irregular_plurals(self) -> frozenset[str]:
+        listed = map(str.split, self.irregular_forms)
+        return frozenset(form for form, pos, lemma in listed if pos == "n" and lemma != form)
+
     def entry(self, lemma: str, pos: int) -> int:
         entry: int = entry_of(self.lemma_ids.get(lemma, -1), pos)
         return entry if entry >= 0 and self._listed[entry] else -1

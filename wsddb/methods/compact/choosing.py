@@ -71,6 +71,8 @@ def choose_words(
     unknown = chosen & (listed < (1 - NOT_LISTED) * (1 - named - none))
     # WordNet lacks "laundering" as a noun, but it has the verb's senses.
     unknown &= ~(verb & tokens.each(lambda word: word.endswith("ing"), bool)[spans.first])
+    # To the labelled corpora "media" is a word of its own, but WordNet lists it as a plural.
+    unknown &= ~tokens.among(lexicon.irregular_plurals)[spans.first]
     unknown |= chosen & (entry < 0)
     chosen[phrase] = True
 
