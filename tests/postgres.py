@@ -1,6 +1,5 @@
 """A throwaway PostgreSQL server on loopback, from the system's binaries."""
 
-import itertools
 import os
 import shutil
 import socket
@@ -21,7 +20,7 @@ def binaries():
 class Server:
     def __init__(self, *settings):
         self.folder = Path(tempfile.mkdtemp(prefix="wsddb-postgres-"))
-        self._numbers = itertools.count()
+        self._made = 0
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -72,7 +71,8 @@ class Server:
                 connection.execute(statement)
 
     def new_database(self, template_url=None):
-        name = f"db{next(self._numbers)}"
+        self._made += 1
+        name = f"db{self._made}"
         template = template_url.rpartition("/")[2] if template_url else "template1"
         self.execute(f"CREATE DATABASE {name} OWNER keeper TEMPLATE {template} STRATEGY file_copy")
         return self.url(name)
