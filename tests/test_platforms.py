@@ -84,3 +84,10 @@ def test_a_word_becomes_nltks_synset(real_corpora):
     script = "import wsddb; print(wsddb.nltk_wordnet().synset('bank.n.02').hypernyms())"
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed == "[Synset('financial_institution.n.01')]\n"
+
+
+def test_the_reader_of_web_pages_is_quiet_without_the_test_tools():
+    """Selenium brings PySocks, for whose lack urllib3 would warn."""
+    code = "import sys; sys.modules['socks'] = None; import wsddb.formats.main_text"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

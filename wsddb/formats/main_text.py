@@ -3,11 +3,15 @@
 Its own output is not used, as that now and then repeats a passage or drops headings and list items.
 """
 
+import warnings
 from collections.abc import Set
 
-from trafilatura import extract
-
 from wsddb.formats.prose import LINE, PARAGRAPH, Prose
+
+with warnings.catch_warnings(
+    action="ignore"
+):  # that its downloader, which is not used, lacks SOCKS
+    from trafilatura import extract
 
 _KEY = 30  # letters that identify a paragraph
 _LONG = 80  # letters; inside the main text, a paragraph of this length is never furniture
