@@ -27,9 +27,9 @@ LAYERS = [
     "text",
     "formats wordnet",
     "db",
-    "settings records",
+    "counting settings records",
     "relations filters",
-    "arrays batching documents errors collector progress version counting",
+    "arrays batching documents errors collector progress version",
 ]
 ROW = {name: row for row, names in enumerate(LAYERS) for name in names.split()}
 

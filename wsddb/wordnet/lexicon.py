@@ -110,12 +110,12 @@ class Lexicon:
         return ranges(start, np.where(entries >= 0, self.first_sense[entries + 1], start))
 
     def frequency(self, entry: int) -> int:
-        return self._tags_before[entry + 1] - self._tags_before[entry]
+        found: int = self._frequencies.item(entry)
+        return found
 
     @cached_property
-    def _tags_before(self) -> memoryview:
-        """By entry. A view gives Python's integers, without making an array for each word."""
-        return offsets(self.tag_count)[self.first_sense].data
+    def _frequencies(self) -> Array:
+        return np.diff(offsets(self.tag_count)[self.first_sense])
 
     def count_senses(self, entries: Array, having: Array) -> Array:
         """How many of each entry's senses have a property, which is given by sense."""
