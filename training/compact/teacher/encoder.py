@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 import transformers
-from huggingface_hub import snapshot_download
+from huggingface_hub import constants, snapshot_download
 
 from training.compact.teacher.precision import quicken
 from wsddb.arrays import Array, offsets, paired, ranges
@@ -25,6 +25,7 @@ _FILES = [
     "merges.txt",
     "model.safetensors",
 ]
+_LONGEST_WAIT = 86_400  # seconds
 _SAMPLE = (
     ' The old man, who had never seen a bank, asked: "What is it for?" Nobody knew. In 1990 prices'
     " rose by 5% (or so they said), and the water was cold; we left at once."
@@ -107,4 +108,7 @@ def fetch(name: str) -> Path:
     """The folder that is named, or that holds the Hub's model of that name."""
     if Path(name).is_dir():
         return Path(name)
+    # Mirrors ask for a timeout of decades, which overflows in the client's `poll`. The variable
+    # outranks the argument.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     return Path(snapshot_download(name, allow_patterns=_FILES))
