@@ -63,7 +63,7 @@ def _warm_up(db: Database) -> None:
             db.review(Scope(corpus=corpus), limit=1)
         if corpora:
             import_module("scipy.cluster.hierarchy")  # for the first word that is reviewed
-            db.keyness(Scope(), Scope(), limit=0)
+            db.keyness(Scope(), Scope(), robust=False, limit=0)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
